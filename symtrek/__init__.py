@@ -1,0 +1,1 @@
+"""A symbolic verifier for multi-trek separation in linear structural equation models."""

@@ -1,0 +1,1 @@
+"""The algebraic route: tensors, hyperdeterminants and evaluation. It never looks at treks."""

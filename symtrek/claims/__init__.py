@@ -1,0 +1,1 @@
+"""What a claim is, and the paper's statements as claims."""

@@ -1,0 +1,38 @@
+"""The arguments and options that several commands share, and how they are read."""
+
+from __future__ import annotations
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+GraphArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="GRAPH", help='A file, - for standard input, or graph text such as "1 -> 2 -> 3".'
+    ),
+]
+SidesArgument = Annotated[
+    list[str], typer.Argument(metavar="SIDE...", help="Two or more comma-separated lists of vertices.")
+]
+Moments = Annotated[bool, typer.Option("--moments", help="Use moments instead of cumulants.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Parents = Annotated[
+    str | None,
+    typer.Option(metavar="rows|columns", help="For a matrix file: whether rows or columns are the parents."),
+]
+MaxBytes = Annotated[int, typer.Option(min=1, help="The largest file to read.")]
+MaxTerms = Annotated[
+    int, typer.Option(min=1, help="The most terms in a polynomial, on the way or at the end.")
+]
+Timeout = Annotated[float, typer.Option(help="Seconds before the answer is undecided; inf for no limit.")]
+Seed = Annotated[int, typer.Option(min=0, help="The seed of every random choice.")]
+
+FOUND = 1  # a counterexample, a rejected certificate, or a failed corrected statement
+BAD_INPUT = 2
+UNDECIDED = 3
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False))

@@ -1,0 +1,29 @@
+"""The exceptions that symtrek raises. Each message is one line."""
+
+
+class SymtrekError(Exception):
+    """The base of every error that symtrek raises on purpose."""
+
+
+class GraphError(SymtrekError, ValueError):
+    """A graph, or the text of one, is not an acyclic mixed graph."""
+
+
+class QueryError(SymtrekError, ValueError):
+    """A question is malformed: its sides, its expression, its claim or an option."""
+
+
+class FileError(SymtrekError):
+    """A file cannot be read or written."""
+
+
+class Undecided(SymtrekError):
+    """A limit was reached before the answer was known."""
+
+
+class TooLarge(Undecided):
+    """A result, or a step towards it, would pass a limit on size."""
+
+
+class Contradiction(SymtrekError):
+    """Two computations that must agree do not. This is a fault in symtrek or in a corrected theorem."""

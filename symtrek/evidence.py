@@ -1,0 +1,36 @@
+"""How an answer is known."""
+
+from __future__ import annotations
+
+from enum import Enum, StrEnum
+from typing import Final, NoReturn
+
+from symtrek.errors import Undecided
+
+
+class Evidence(StrEnum):
+    PROVED = "proved"
+    PROBABLY_ZERO = "probably zero"
+    NO_COUNTEREXAMPLE = "no counterexample"
+    UNDECIDED = "undecided"
+
+
+class Unknown(Enum):
+    """The type of `UNDECIDED`, which stands where a bool would and refuses to be read as one."""
+
+    UNDECIDED = "undecided"
+
+    def __bool__(self) -> NoReturn:
+        raise Undecided("this answer is undecided, so it is neither true nor false")
+
+    def __repr__(self) -> str:
+        return "undecided"
+
+    __str__ = __repr__
+
+
+UNDECIDED: Final = Unknown.UNDECIDED
+
+
+def truth_to_json(truth: bool | Unknown) -> bool | str:
+    return truth.value if isinstance(truth, Unknown) else truth

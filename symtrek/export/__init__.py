@@ -1,0 +1,1 @@
+"""LaTeX, pictures and scripts for other algebra systems."""

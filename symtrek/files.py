@@ -1,0 +1,60 @@
+"""Reading and writing whole files."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from pathlib import Path
+from typing import BinaryIO
+
+from symtrek.errors import FileError
+
+MAX_BYTES = 20_000_000
+
+FilePath = str | os.PathLike[str]
+
+
+def read_text(path: FilePath, *, max_bytes: int = MAX_BYTES) -> str:
+    """The text of a UTF-8 file, with or without a BOM."""
+    try:
+        with open(path, "rb") as stream:
+            return read_stream(stream, str(path), max_bytes=max_bytes)
+    except OSError as error:
+        raise FileError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_stream(stream: BinaryIO, name: str, *, max_bytes: int = MAX_BYTES) -> str:
+    data = stream.read(max_bytes + 1)
+    if len(data) > max_bytes:
+        raise FileError(f"{name} is larger than the limit of {max_bytes:,} bytes; raise it with --max-bytes")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileError(f"{name}, line {line}: the text is not UTF-8; save the file as UTF-8") from None
+
+
+def write_atomically(path: FilePath, content: str | bytes) -> None:
+    """Replace the file in one step, so that a failure leaves what was there before."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must not be replaced
+            Path(path).write_bytes(data)
+        else:
+            _replace(Path(path).resolve(), data)
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    scratch = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with open(scratch, "wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)

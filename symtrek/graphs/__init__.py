@@ -1,0 +1,1 @@
+"""The immutable mixed graph, and one reader for each file format."""

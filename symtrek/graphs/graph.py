@@ -1,0 +1,253 @@
+"""The immutable acyclic mixed graph of Section 4."""
+
+from __future__ import annotations
+
+import graphlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+
+from symtrek.display import Displayed
+from symtrek.errors import GraphError, QueryError
+from symtrek.graphs.names import Vertex, name_key, name_of, quoted
+
+if TYPE_CHECKING:
+    import networkx
+
+GraphLike: TypeAlias = "Graph | networkx.DiGraph"
+
+_LONGEST_CYCLE_SHOWN = 12
+_LONGEST_REPR = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Indexed:
+    """A graph as the kernels read it: each vertex is its position in `Graph.vertices`."""
+
+    parents: tuple[tuple[int, ...], ...]
+    children: tuple[tuple[int, ...], ...]
+    multidirected: tuple[tuple[int, ...], ...]
+    multidirected_at: tuple[tuple[int, ...], ...]  # for each vertex, positions in `multidirected`
+    rank: tuple[int, ...]  # each vertex's place in a topological order: parents rank lower
+
+    def ancestors(self, vertices: Iterable[int]) -> set[int]:
+        """The vertices with a directed path into `vertices`, these included."""
+        found = set(vertices)
+        stack = list(found)
+        while stack:
+            for parent in self.parents[stack.pop()]:
+                if parent not in found:
+                    found.add(parent)
+                    stack.append(parent)
+        return found
+
+    def in_topological_order(self, vertices: Iterable[int]) -> list[int]:
+        return sorted(vertices, key=self.rank.__getitem__)
+
+
+class Graph(Displayed):
+    """An acyclic graph with directed edges, multidirected edges and declared latent vertices.
+
+    Vertices and edges are kept in the natural order of their names, and repeated edges merge.
+
+    >>> g = Graph([(2, 3), (1, 2)], multidirected=[(3, 1)], latent=["L"])
+    >>> g.vertices, g.edges, g.multidirected
+    ((1, 2, 3, 'L'), ((1, 2), (2, 3)), ((1, 3),))
+    >>> print(g)
+    L [latent]; 1 -> 2; 2 -> 3; 1 <-> 3
+    """
+
+    __slots__ = ("_positions", "edges", "indexed", "latent", "multidirected", "names", "vertices")
+
+    vertices: tuple[Vertex, ...]
+    edges: tuple[tuple[Vertex, Vertex], ...]
+    multidirected: tuple[tuple[Vertex, ...], ...]
+    latent: tuple[Vertex, ...]
+    names: tuple[str, ...]
+    indexed: Indexed
+    _positions: dict[str, int]
+
+    def __init__(
+        self,
+        edges: Iterable[Iterable[Vertex]] = (),
+        multidirected: Iterable[Iterable[Vertex]] = (),
+        vertices: Iterable[Vertex] = (),
+        latent: Iterable[Vertex] = (),
+    ) -> None:
+        labels: dict[str, Vertex] = {}
+
+        def enrol(what: str, group: Iterable[Vertex]) -> list[str]:
+            members = _listed(what, group)
+            names = list(map(name_of, members))
+            for name, label in zip(names, members, strict=True):
+                labels.setdefault(name, label)
+            return names
+
+        enrol("vertices", vertices)
+        arrows = [_directed(enrol("an edge", edge)) for edge in _listed("edges", edges)]
+        forks = [
+            _multidirected(enrol("a multidirected edge", edge))
+            for edge in _listed("multidirected", multidirected)
+        ]
+        hidden = set(enrol("latent", latent))
+        if "" in labels:
+            raise GraphError("a vertex must have a name, got the empty text")
+
+        names = tuple(sorted(labels, key=name_key))
+        position = {name: i for i, name in enumerate(names)}
+        pairs = sorted({(position[tail], position[head]) for tail, head in arrows})
+        indexed = _index(names, pairs, sorted({tuple(sorted(position[v] for v in fork)) for fork in forks}))
+        label = tuple(labels[name] for name in names)
+        for field, value in {
+            "vertices": label,
+            "edges": tuple((label[tail], label[head]) for tail, head in pairs),
+            "multidirected": tuple(tuple(label[v] for v in fork) for fork in indexed.multidirected),
+            "latent": tuple(labels[name] for name in names if name in hidden),
+            "names": names,
+            "indexed": indexed,
+            "_positions": position,
+        }.items():
+            object.__setattr__(self, field, value)
+
+    @property
+    def observed(self) -> tuple[Vertex, ...]:
+        hidden = set(map(self.index, self.latent))
+        return tuple(vertex for i, vertex in enumerate(self.vertices) if i not in hidden)
+
+    def index(self, vertex: Vertex) -> int:
+        """The position in `vertices` of the vertex with this label or printed name."""
+        name = name_of(vertex)
+        if name in self._positions:
+            return self._positions[name]
+        import difflib
+
+        folded = {known.casefold(): known for known in reversed(self.names)}
+        nearest = difflib.get_close_matches(name.casefold(), folded, n=1, cutoff=0)
+        hint = f"the nearest name is {quoted(folded[nearest[0]])}" if nearest else "the graph is empty"
+        raise QueryError(f"unknown vertex {quoted(name)}; {hint}")
+
+    def __contains__(self, vertex: Vertex) -> bool:
+        return name_of(vertex) in self._positions
+
+    @classmethod
+    def from_networkx(cls, digraph: networkx.DiGraph) -> Graph:
+        """Reads the node attribute `latent` and the graph attribute `multidirected`, where present."""
+        if not digraph.is_directed():
+            raise GraphError("a NetworkX graph must be directed: the model has no undirected edges")
+        hidden = [vertex for vertex, is_latent in digraph.nodes(data="latent") if is_latent]
+        return cls(digraph.edges(), digraph.graph.get("multidirected", ()), digraph.nodes, hidden)
+
+    def to_networkx(self) -> networkx.DiGraph:
+        """The inverse of `from_networkx`."""
+        import networkx
+
+        digraph = networkx.DiGraph(multidirected=self.multidirected)
+        digraph.add_nodes_from(self.vertices)
+        digraph.add_nodes_from(self.latent, latent=True)
+        digraph.add_edges_from(self.edges)
+        return digraph
+
+    def _key(self) -> tuple[object, ...]:
+        return self.names, self.indexed.parents, self.indexed.multidirected, tuple(map(name_of, self.latent))
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Graph) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError("a Graph is immutable; build a new one")
+
+    __delattr__ = __setattr__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Graph, (self.edges, self.multidirected, self.vertices, self.latent)
+
+    def _isolated(self) -> list[Vertex]:
+        """The observed vertices that no edge mentions."""
+        mentioned = {name_of(v) for group in (*self.edges, *self.multidirected, self.latent) for v in group}
+        return [vertex for vertex in self.vertices if name_of(vertex) not in mentioned]
+
+    def __str__(self) -> str:
+        """Graph text, which `parse_graph` reads back."""
+        statements = [f"{quoted(vertex)} [latent]" for vertex in self.latent]
+        statements += [f"{quoted(tail)} -> {quoted(head)}" for tail, head in self.edges]
+        for edge in self.multidirected:
+            ends = list(map(quoted, edge))
+            statements.append(" <-> ".join(ends) if len(ends) == 2 else f"multi({', '.join(ends)})")
+        return "; ".join([*statements, *map(quoted, self._isolated())]) or "dag {}"
+
+    def __repr__(self) -> str:
+        if len(self.vertices) + len(self.edges) > _LONGEST_REPR:
+            edges = len(self.edges) + len(self.multidirected)
+            return f"<Graph with {len(self.vertices):,} vertices and {edges:,} edges>"
+        options = {"multidirected": self.multidirected, "vertices": self._isolated(), "latent": self.latent}
+        arguments = [f"{option}={list(value)!r}" for option, value in options.items() if value]
+        return f"Graph({', '.join([repr(list(self.edges)), *arguments])})"
+
+
+def as_graph(graph: GraphLike) -> Graph:
+    if isinstance(graph, Graph):
+        return graph
+    if hasattr(graph, "is_directed"):
+        return Graph.from_networkx(graph)
+    raise GraphError(
+        f"graph must be a Graph or a networkx.DiGraph, got {type(graph).__name__}; "
+        "parse_graph reads text and read_graph reads files"
+    )
+
+
+def _listed(what: str, group: Any) -> list[Any]:
+    if isinstance(group, str | bytes) or not hasattr(group, "__iter__"):
+        raise GraphError(f"{what} must be a list or a tuple, got {group!r}")
+    return list(group)
+
+
+def _directed(ends: list[str]) -> tuple[str, str]:
+    if len(ends) != 2:
+        raise GraphError(f"an edge must be a pair (parent, child), got ({', '.join(map(quoted, ends))})")
+    tail, head = ends
+    if tail == head:
+        raise GraphError(f"self-loops are not allowed, got {quoted(tail)} -> {quoted(head)}")
+    return tail, head
+
+
+def _multidirected(ends: list[str]) -> list[str]:
+    if len(ends) < 2 or len(set(ends)) < len(ends):
+        shown = ", ".join(map(quoted, ends))
+        raise GraphError(
+            f"a multidirected edge must join two or more distinct vertices, with no self-loop, got ({shown})"
+        )
+    return ends
+
+
+def _index(names: tuple[str, ...], pairs: list[tuple[int, int]], forks: list[tuple[int, ...]]) -> Indexed:
+    parents: list[list[int]] = [[] for _ in names]
+    children: list[list[int]] = [[] for _ in names]
+    forks_at: list[list[int]] = [[] for _ in names]
+    for tail, head in pairs:
+        parents[head].append(tail)
+        children[tail].append(head)
+    for i, fork in enumerate(forks):
+        for vertex in fork:
+            forks_at[vertex].append(i)
+    rank = list(range(len(names)))
+    if any(tail > head for tail, head in pairs):
+        try:
+            for place, vertex in enumerate(
+                graphlib.TopologicalSorter(dict(enumerate(parents))).static_order()
+            ):
+                rank[vertex] = place
+        except graphlib.CycleError as error:
+            cycle = [quoted(names[vertex]) for vertex in error.args[1]]
+            if len(cycle) > _LONGEST_CYCLE_SHOWN:
+                cycle[_LONGEST_CYCLE_SHOWN - 3 : -2] = ["..."]
+            raise GraphError(f"the graph must be acyclic, but has the cycle {' -> '.join(cycle)}") from None
+    return Indexed(
+        tuple(map(tuple, parents)),
+        tuple(map(tuple, children)),
+        tuple(forks),
+        tuple(map(tuple, forks_at)),
+        tuple(rank),
+    )

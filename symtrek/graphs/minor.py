@@ -1,0 +1,84 @@
+"""The question that both routes answer: a graph, k sides, and which tensor."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from symtrek.errors import QueryError
+from symtrek.graphs.graph import Graph, GraphLike, as_graph
+from symtrek.graphs.names import Vertex, quoted
+
+Sides: TypeAlias = Sequence[Sequence[Vertex]]
+
+
+def is_signed(side: int, order: int) -> bool:
+    """Whether swapping two vertices of this side (counted from 0) negates the determinant.
+
+    Definition 9 fixes the first index, so at odd order the first side behaves like a permanent.
+    """
+    return side > 0 or order % 2 == 0
+
+
+@dataclass(frozen=True, slots=True)
+class Minor:
+    """The subtensor of cumulants or moments on k ordered sides of one size.
+
+    >>> print(Minor.of(Graph([(1, 2), (2, 3)]), [[2, 3], [1, 2], [1, 2]]))
+    det C[2,3; 1,2; 1,2]
+    """
+
+    graph: Graph
+    indices: tuple[tuple[int, ...], ...]  # the sides, as positions in `graph.vertices`
+    moments: bool = False
+
+    @classmethod
+    def of(cls, graph: GraphLike, sides: Sides, *, moments: bool = False) -> Minor:
+        """Validate what a user gave."""
+        graph = as_graph(graph)
+        indices = tuple(_side(graph, j, side) for j, side in enumerate(_ordered("sides", sides), start=1))
+        if len(indices) < 2:
+            raise QueryError(f"there must be at least two sides, got {len(indices)}")
+        sizes = tuple(map(len, indices))
+        if len(set(sizes)) > 1:
+            raise QueryError(f"sides must have equal sizes, got {sizes}")
+        return cls(graph, indices, moments)
+
+    @property
+    def sides(self) -> tuple[tuple[Vertex, ...], ...]:
+        return tuple(tuple(self.graph.vertices[v] for v in side) for side in self.indices)
+
+    @property
+    def order(self) -> int:
+        return len(self.indices)
+
+    @property
+    def size(self) -> int:
+        return len(self.indices[0])
+
+    def __str__(self) -> str:
+        sides = [",".join(map(quoted, side)) for side in self.sides]
+        letter = "N" if self.moments else "C"
+        return f"{letter}[{','.join(sides)}]" if self.size == 1 else f"det {letter}[{'; '.join(sides)}]"
+
+
+def _ordered(what: str, items: Any) -> list[Any]:
+    if isinstance(items, str | bytes | Set) or not isinstance(items, Iterable):
+        raise QueryError(f"{what} must be a list or a tuple, since the order sets the sign, got {items!r}")
+    return list(items)
+
+
+def _side(graph: Graph, number: int, side: Sequence[Vertex]) -> tuple[int, ...]:
+    vertices = _ordered(f"side {number}", side)
+    try:
+        indices = tuple(map(graph.index, vertices))
+    except QueryError as error:
+        raise QueryError(f"side {number}: {error}") from None
+    if not indices:
+        raise QueryError(f"side {number} must hold at least one vertex, got none")
+    if len(set(indices)) < len(indices):
+        repeated = graph.names[Counter(indices).most_common(1)[0][0]]
+        raise QueryError(f"side {number} repeats {quoted(repeated)}; the vertices of a side must be distinct")
+    return indices

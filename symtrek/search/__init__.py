@@ -1,0 +1,1 @@
+"""Searches over many minors or many graphs."""
