@@ -27,3 +27,7 @@ class TooLarge(Undecided):
 
 class Contradiction(SymtrekError):
     """Two computations that must agree do not. This is a fault in symtrek or in a corrected theorem."""
+
+
+class SymtrekWarning(UserWarning):
+    """The input was read, but says something that the model does not use."""

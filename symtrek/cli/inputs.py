@@ -1,0 +1,33 @@
+"""The GRAPH and SIDE arguments."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+
+from symtrek.errors import FileError
+from symtrek.files import MAX_BYTES, read_stream
+from symtrek.graphs.graph import Graph
+from symtrek.graphs.read import SUFFIXES, parse_any, read_graph
+from symtrek.graphs.text import parse_side
+
+__all__ = ["load_graph", "parse_side"]
+
+# Bare words are graph text too, but far more often a mistyped path.
+_MARK_OF_TEXT = re.compile(r'[<>{\[;"\n→←↔]|\s--\s|@-|-@|\bmulti\s*\(')
+
+
+def load_graph(argument: str, *, parents: str | None = None, max_bytes: int = MAX_BYTES) -> Graph:
+    """The graph in a file, on standard input (`-`), or in the argument itself."""
+    if argument == "-":
+        text = read_stream(sys.stdin.buffer, "standard input", max_bytes=max_bytes)
+        return parse_any(text, "standard input", parents=parents, max_bytes=max_bytes)
+    if argument.lower().endswith(SUFFIXES) or os.path.exists(argument):
+        return read_graph(argument, parents=parents, max_bytes=max_bytes)
+    if argument and not _MARK_OF_TEXT.search(argument):
+        raise FileError(
+            f"there is no file {argument}, and as graph text it has no edge; "
+            'write edges as "a -> b", and lone vertices as "a; b;"'
+        )
+    return parse_any(argument, "GRAPH", parents=parents, max_bytes=max_bytes)
