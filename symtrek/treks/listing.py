@@ -1,0 +1,171 @@
+"""Lazy lists of treks and systems. Their length can grow with the number of paths; deciding does not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from typing import Literal, TypeAlias, TypeVar
+
+from symtrek.errors import Contradiction, QueryError
+from symtrek.graphs.graph import GraphLike, Indexed
+from symtrek.graphs.minor import Minor, Sides
+from symtrek.graphs.names import Vertex
+from symtrek.limits import Budget
+from symtrek.treks.search import search_system
+from symtrek.treks.tops import iter_blocks, members
+from symtrek.treks.trek import Trek, TrekSystem, disjoint_sides, is_trek_system
+
+Avoid: TypeAlias = Literal["signed", "any"] | None
+Path: TypeAlias = tuple[int, ...]
+Onward: TypeAlias = dict[int, list[int]]  # each vertex that can reach an end, with its children that can
+
+T = TypeVar("T")
+
+
+def iter_treks(graph: GraphLike, ends: Sequence[Vertex], *, moments: bool = False) -> Iterator[Trek]:
+    """Every trek, or split-trek, with these ends, each once.
+
+    >>> from symtrek.graphs.graph import Graph
+    >>> print(*iter_treks(Graph([(1, 4), (4, 5)]), [4, 5]))
+    (4, 4 → 5) (1 → 4, 1 → 4 → 5)
+    """
+    if isinstance(ends, str):
+        raise QueryError(f"ends must be a list or a tuple of vertices, got {ends!r}")
+    systems = iter_trek_systems(graph, [[end] for end in ends], moments=moments)
+    return (system.treks[0] for system in systems)
+
+
+def iter_trek_systems(
+    graph: GraphLike, sides: Sides, *, moments: bool = False, avoid: Avoid = None
+) -> Iterator[TrekSystem]:
+    """Every system, or with `avoid` only those with no intersection on a "signed" side, or on "any".
+
+    >>> from symtrek.graphs.graph import Graph
+    >>> chain, sides = Graph([(1, 2), (2, 3)]), [[2, 3], [1, 2], [1, 2]]
+    >>> print(*iter_trek_systems(chain, sides, avoid="signed"), sep="\\n")
+    {(2, 2, 2), (1 → 2 → 3, 1, 1)}
+    {(1 → 2, 1, 1), (2 → 3, 2, 2)}
+    """
+    return iter_systems(Minor.of(graph, sides, moments=moments), avoid=avoid, budget=Budget(timeout=None))
+
+
+def iter_systems(minor: Minor, *, avoid: Avoid = None, budget: Budget) -> Iterator[TrekSystem]:
+    """`iter_trek_systems` for a minor. Raises `Undecided` when the budget runs out."""
+    if avoid not in (None, "signed", "any"):
+        raise QueryError(f'avoid must be None, "signed" or "any", got {avoid!r}')
+    return _iter_systems(minor, avoid, budget)
+
+
+def _iter_systems(minor: Minor, avoid: Avoid, budget: Budget) -> Iterator[TrekSystem]:
+    disjoint = disjoint_sides(minor.order, as_printed=avoid == "any") if avoid else [False] * minor.order
+    if avoid and not search_system(minor, as_printed=avoid == "any", budget=budget).system:
+        return
+
+    def next_treks(earlier: list[tuple[Path, ...]]) -> Iterator[tuple[Path, ...]]:
+        ends, onward = [], []
+        for j, side in enumerate(minor.indices):
+            taken = [trek[j] for trek in earlier]
+            free = set(side).difference(path[-1] for path in taken) if j else {side[len(earlier)]}
+            walls = set(side).union(*taken) if disjoint[j] else set()
+            ends.append(free)
+            onward.append(_onward(minor.graph.indexed, free, walls))
+        for sources in _iter_tops(minor, onward, budget):
+            yield from _iter_path_tuples(sources, onward, ends, budget)
+
+    for treks in _iter_sequences(minor.size, next_treks, budget):
+        system = TrekSystem(minor, tuple([Trek.from_indices(minor, paths) for paths in treks]))
+        if not is_trek_system(system, disjoint=disjoint):
+            raise Contradiction(f"the treks {system} listed for {minor} are not a system of the kind wanted")
+        yield system
+
+
+def _iter_sequences(
+    length: int, choices: Callable[[list[T]], Iterator[T]], budget: Budget
+) -> Iterator[tuple[T, ...]]:
+    """Every sequence in which each item is one of the `choices` after the items before it."""
+    chosen: list[T] = []
+    stack = [choices([])]
+    while stack:
+        budget.check_time()
+        del chosen[len(stack) - 1 :]
+        item = next(stack[-1], None)
+        if item is None:
+            stack.pop()
+        elif len(stack) == length:
+            yield (*chosen, item)
+        else:
+            chosen.append(item)
+            stack.append(choices(chosen.copy()))
+
+
+def _onward(graph: Indexed, ends: set[int], walls: set[int]) -> Onward:
+    queue = sorted(ends)
+    onward: Onward = {end: [] for end in queue}
+    for vertex in queue:
+        for parent in graph.parents[vertex]:
+            if parent not in walls:
+                if parent not in onward:
+                    onward[parent] = []
+                    queue.append(parent)
+                onward[parent].append(vertex)
+    return onward
+
+
+def _iter_path_tuples(
+    sources: Path, onward: list[Onward], ends: list[set[int]], budget: Budget
+) -> Iterator[tuple[Path, ...]]:
+    def paths(earlier: list[Path]) -> Iterator[Path]:
+        side = len(earlier)
+        path: list[int] = []
+        stack = [(sources[side], 0)]
+        while stack:
+            vertex, depth = stack.pop()
+            path[depth:] = [vertex]
+            if vertex in ends[side]:
+                yield tuple(path)
+            stack += [(child, depth + 1) for child in reversed(onward[side][vertex])]
+
+    return _iter_sequences(len(sources), paths, budget)
+
+
+def _iter_tops(minor: Minor, onward: list[Onward], budget: Budget) -> Iterator[Path]:
+    """Each tuple of sources once, however many multidirected edges or splittings account for it."""
+    graph = minor.graph.indexed
+
+    def joined(block: int) -> Iterator[tuple[int, Path]]:
+        reach = [onward[side] for side in members(block)]
+        for vertex in reach[0]:
+            if all(vertex in others for others in reach):
+                yield block, (vertex,) * len(reach)
+        for edge in sorted({edge for vertex in reach[0] for edge in graph.multidirected_at[vertex]}):
+            for top in product(*([v for v in graph.multidirected[edge] if v in side] for side in reach)):
+                if len(set(top)) > 1:
+                    yield block, top
+
+    def next_blocks(left: int, earlier: list[tuple[int, Path]]) -> Iterator[tuple[int, Path]]:
+        tops = [set(top) for _, top in earlier]
+        for block in iter_blocks(left, minor.order) if minor.moments else [left]:
+            budget.check_time()
+            # Two blocks on the same sources are met again as one block.
+            yield from (part for part in joined(block) if set(part[1]) not in tops)
+
+    seen = set()
+    left = (1 << minor.order) - 1
+    stack: list[tuple[int, list[tuple[int, Path]], Iterator[tuple[int, Path]]]]
+    stack = [(left, [], next_blocks(left, []))]
+    while stack:
+        budget.check_time()
+        left, earlier, choices = stack[-1]
+        part = next(choices, None)
+        if part is None:
+            stack.pop()
+            continue
+        left, parts = left ^ part[0], [*earlier, part]
+        if left:
+            stack.append((left, parts, next_blocks(left, parts)))
+            continue
+        source = {side: v for block, top in parts for side, v in zip(members(block), top, strict=True)}
+        sources = tuple([source[side] for side in range(minor.order)])
+        if sources not in seen:
+            seen.add(sources)
+            yield sources

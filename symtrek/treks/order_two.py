@@ -1,0 +1,67 @@
+"""Treks between two sides as one maximum flow: up to a hub on the left, then down on the right."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
+
+from symtrek.graphs.graph import Indexed
+from symtrek.limits import Budget
+from symtrek.treks.linkage import Linkage
+from symtrek.treks.network import Cuts, Paths, moves_towards
+
+
+class TrekFlow:
+    """A largest set of treks from `left` to `right` with no sided intersection, and a cut of that size.
+
+    With p vertices, v is the node v on the right and p + v on the left. A multidirected edge must never
+    be cut, so it becomes more parallel nodes than there can be treks.
+    """
+
+    def __init__(
+        self,
+        graph: Indexed,
+        left: Sequence[int],
+        right: Sequence[int],
+        budget: Budget,
+        hubs: Container[int] | None = None,
+    ) -> None:
+        p = self._shift = len(graph.parents)
+        self._right = right
+        moves = moves_towards(graph, right)
+        lanes: dict[int, list[int]] = {}
+        width = min(len(left), len(right)) + 1
+        for v in graph.ancestors(left):
+            up = moves[p + v] = [p + v, *[p + parent for parent in graph.parents[v]]]
+            for edge in graph.multidirected_at[v]:
+                if hubs is not None and p + edge not in hubs:
+                    continue
+                if edge not in lanes:
+                    lanes[edge] = across = [w for w in graph.multidirected[edge] if w in moves]
+                    if len(across) > width:
+                        lanes[edge] = list(range(2 * p + edge * width, 2 * p + (edge + 1) * width))
+                        moves.update({lane: [lane, *across] for lane in lanes[edge]})
+                up += lanes[edge]
+            if v in moves and (hubs is None or ~v in hubs):
+                up.append(v)
+        self._linkage = Linkage(moves, right)
+        self._starts = [~v for v in left]
+        for v in left:
+            budget.check_time()
+            moves[~v] = [p + v]
+            self._linkage.add(~v)
+        self.size = self._linkage.size
+
+    def paths(self) -> Paths:
+        """The treks, when they reach all of the right side."""
+        p = self._shift
+        walks = [self._linkage.path_to(end)[1:] for end in self._right]
+        return [
+            [[node - p for node in reversed(walk) if p <= node < 2 * p], [node for node in walk if node < p]]
+            for walk in walks
+        ]
+
+    def cuts(self) -> Cuts:
+        for start in self._starts:
+            self._linkage.saturate(start)
+        p, cut = self._shift, self._linkage.cut()
+        return [{node - p for node in cut if node >= p}, {node for node in cut if node < p}]

@@ -1,0 +1,205 @@
+"""Treks, split-treks and their systems (Definitions 10, 28 and 36)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise
+from typing import TYPE_CHECKING, Any
+
+from symtrek.display import Displayed
+from symtrek.graphs.graph import Graph
+from symtrek.graphs.minor import Minor, is_signed
+from symtrek.graphs.names import Vertex, name_of, quoted
+from symtrek.treks.tops import are_joined, is_top, iter_blocks, members
+
+if TYPE_CHECKING:
+    from symtrek.polynomials.polynomial import Polynomial
+
+
+@dataclass(frozen=True, slots=True)
+class Trek(Displayed):
+    """k directed paths, each from its source to its end; a split-trek if `moments` is set.
+
+    >>> trek = Trek(Graph([(1, 2)]), ((1, 2), (1,), (1,)))
+    >>> print(trek)
+    (1 → 2, 1, 1)
+    >>> trek.sources, trek.ends, trek.top
+    ((1, 1, 1), (2, 1, 1), (1,))
+    """
+
+    graph: Graph = field(repr=False, hash=False)
+    paths: tuple[tuple[Vertex, ...], ...]
+    moments: bool = False
+
+    @classmethod
+    def from_indices(cls, minor: Minor, paths: Iterable[Iterable[int]]) -> Trek:
+        label = minor.graph.vertices.__getitem__
+        return cls(minor.graph, tuple([tuple(map(label, path)) for path in paths]), minor.moments)
+
+    @property
+    def sources(self) -> tuple[Vertex, ...]:
+        return tuple(path[0] for path in self.paths)
+
+    @property
+    def ends(self) -> tuple[Vertex, ...]:
+        return tuple(path[-1] for path in self.paths)
+
+    @property
+    def top(self) -> tuple[Vertex, ...]:
+        """The distinct sources: one vertex for an ordinary trek in a DAG."""
+        return tuple(self.graph.vertices[v] for v in sorted(set(map(self.graph.index, self.sources))))
+
+    @property
+    def monomial(self) -> Polynomial:
+        """The edge weights times the noise term.
+
+        For a split-trek in a mixed graph the noise term is a sum, over the ways to split it into treks.
+        """
+        from symtrek.polynomials.parameters import Parameter
+        from symtrek.polynomials.polynomial import Polynomial
+
+        weights = [Parameter.lam(*edge) for path in self.paths for edge in pairwise(path)]
+        if not self.moments:
+            return Polynomial.product([*weights, Parameter.eps(*self.sources)])
+        if not self.graph.multidirected:
+            uses = Counter(map(name_of, self.sources))
+            return Polynomial.product([*weights, *(Parameter.phi(*[v] * uses[v]) for v in uses)])
+        return Polynomial.sum(
+            [
+                Polynomial.product([*weights, *(Parameter.eps(*top) for top in tops)], count)
+                for tops, count in Counter(self._iter_splittings()).items()
+            ]
+        )
+
+    def _iter_splittings(self) -> Iterator[tuple[tuple[str, ...], ...]]:
+        """For each way to split the sides into treks, the names of those treks' sources."""
+        sources = list(map(self.graph.index, self.sources))
+        stack: list[tuple[int, list[tuple[str, ...]]]] = [((1 << len(sources)) - 1, [])]
+        while stack:
+            left, tops = stack.pop()
+            if not left:
+                yield tuple(sorted(tops))
+                continue
+            for block in iter_blocks(left, len(sources)):
+                top = sorted(sources[side] for side in members(block))
+                if are_joined(self.graph.indexed, top):
+                    stack.append((left ^ block, [*tops, tuple(self.graph.names[v] for v in top)]))
+
+    def to_json(self) -> list[list[int | str]]:
+        return [vertices_to_json(path) for path in self.paths]
+
+    def __str__(self) -> str:
+        return f"({', '.join(' → '.join(map(quoted, path)) for path in self.paths)})"
+
+
+@dataclass(frozen=True, slots=True)
+class Intersection:
+    """A vertex that several treks of a system share on one side. Sides and treks count from 0."""
+
+    side: int
+    vertex: Vertex
+    treks: tuple[int, ...]
+    signed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TrekSystem(Displayed):
+    """n treks whose ends on each side are that side; the i-th ends at the i-th vertex of the first side."""
+
+    minor: Minor
+    treks: tuple[Trek, ...]
+
+    @property
+    def sign(self) -> int:
+        """The product of the signs of the permutations that the treks induce on the sides."""
+        index = self.minor.graph.index
+        inversions = 0
+        for j, side in enumerate(self.minor.indices):
+            places = [side.index(index(trek.paths[j][-1])) for trek in self.treks]
+            inversions += sum(a > b for a, b in combinations(places, 2))
+        return -1 if inversions % 2 else 1
+
+    @property
+    def monomial(self) -> Polynomial:
+        """The product of the treks' monomials, without the sign."""
+        product = self.treks[0].monomial
+        for trek in self.treks[1:]:
+            product = product * trek.monomial
+        return product
+
+    @property
+    def intersections(self) -> tuple[Intersection, ...]:
+        graph, order = self.minor.graph, self.minor.order
+        visitors: dict[tuple[int, int], list[int]] = {}
+        for i, trek in enumerate(self.treks):
+            for side, path in enumerate(trek.paths):
+                for vertex in path:
+                    visitors.setdefault((side, graph.index(vertex)), []).append(i)
+        return tuple(
+            Intersection(side, graph.vertices[v], tuple(treks), is_signed(side, order))
+            for (side, v), treks in sorted(visitors.items())
+            if len(treks) > 1
+        )
+
+    def meets(self, *, as_printed: bool = False) -> bool:
+        """Whether two treks share a vertex on a signed side or, as the paper prints it, on any side."""
+        return any(as_printed or meeting.signed for meeting in self.intersections)
+
+    def to_json(self) -> dict[str, Any]:
+        """Here sides and treks count from 1, as they do in text."""
+        return {
+            "treks": [trek.to_json() for trek in self.treks],
+            "sign": self.sign,
+            "intersections": [
+                {
+                    "side": meeting.side + 1,
+                    "vertex": vertices_to_json([meeting.vertex])[0],
+                    "treks": [i + 1 for i in meeting.treks],
+                    "signed": meeting.signed,
+                }
+                for meeting in self.intersections
+            ],
+        }
+
+    def __str__(self) -> str:
+        return f"{{{', '.join(map(str, self.treks))}}}"
+
+
+def vertices_to_json(vertices: Iterable[Vertex]) -> list[int | str]:
+    return [vertex if type(vertex) is int else name_of(vertex) for vertex in vertices]
+
+
+def disjoint_sides(order: int, *, as_printed: bool) -> list[bool]:
+    """For each side, whether the criterion forbids its paths to share a vertex."""
+    return [as_printed or is_signed(side, order) for side in range(order)]
+
+
+def is_trek_system(system: TrekSystem, *, disjoint: Sequence[bool] = ()) -> bool:
+    """Whether this is a system for its minor, with no shared vertex on the sides that `disjoint` marks.
+
+    It reads only the graph and the paths, and so checks the search that found them.
+    """
+    minor = system.minor
+    graph, index = minor.graph.indexed, minor.graph.index
+    treks = [[list(map(index, path)) for path in trek.paths] for trek in system.treks]
+    if len(treks) != minor.size:
+        return False
+    for paths, end in zip(treks, minor.indices[0], strict=True):
+        if len(paths) != minor.order or not all(paths) or paths[0][-1] != end:
+            return False
+        if not is_top(graph, [path[0] for path in paths], moments=minor.moments):
+            return False
+    for j, side in enumerate(minor.indices):
+        ends, visited = set(), []
+        for paths in treks:
+            path = paths[j]
+            ends.add(path[-1])
+            visited += path
+            for i in range(1, len(path)):
+                if path[i - 1] not in graph.parents[path[i]]:
+                    return False
+        if ends != set(side) or (disjoint and disjoint[j] and len(set(visited)) < len(visited)):
+            return False
+    return True
