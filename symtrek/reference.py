@@ -1,6 +1,7 @@
 """The definitions of Robeva and Seby (arXiv:2001.10426v2), literally, and a checker of certificates.
 
 This file needs only the standard library and shares no code with the rest of symtrek.
+Run it as `python reference.py CERTIFICATE...`; docs/certificates.md describes the format.
 
 A vertex is its printed name. A path is a tuple of vertices, a trek a tuple of k paths, and a system a
 tuple of n treks, of which the i-th ends at the i-th vertex of the first side. Sides count from 0.
@@ -13,7 +14,10 @@ such as ("lam", "1", "2"), ("eps", "1", "1", "3") and ("phi", "2", "2").
 
 from __future__ import annotations
 
+import argparse
+import json
 import math
+import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -27,6 +31,10 @@ System = tuple[Trek, ...]
 Sides = Sequence[Sequence[str]]
 Polynomial = dict[tuple[tuple[str, ...], ...], int]
 
+FORMAT, VERSION = "symtrek-certificate", 1
+MAX_STEPS = 20_000_000
+MAX_BYTES = 20_000_000
+
 
 class Rejected(Exception):
     """Something is malformed or false."""
@@ -39,6 +47,10 @@ class OutOfSteps(Exception):
 def require(condition: object, complaint: str) -> None:
     if not condition:
         raise Rejected(complaint)
+
+
+def show(names: Iterable[str], joint: str = ",") -> str:
+    return joint.join(name if name.isalnum() else repr(name) for name in names)
 
 
 class Budget:
@@ -77,8 +89,8 @@ class Graph:
             self.parents[v].add(u)
         try:
             TopologicalSorter(self.parents).prepare()
-        except CycleError:
-            raise Rejected("the graph has a cycle or a self-loop") from None
+        except CycleError as error:
+            raise Rejected(f"the graph has the cycle {show(error.args[1], ' -> '):.200}") from None
 
 
 # Polynomials and determinants
@@ -183,15 +195,19 @@ def inverse_column(graph: Graph, sink: str) -> dict[str, Polynomial]:
     return column
 
 
-def entry(graph: Graph, index: Sequence[str], moments: bool = False) -> Polynomial:
-    """Lemma 1 and Proposition 35: the Tucker product of the noise tensor with B."""
-    columns = [inverse_column(graph, v) for v in index]
+def tucker(graph: Graph, columns: Sequence[dict[str, Polynomial]], moments: bool) -> Polynomial:
+    """The noise tensor, multiplied along its j-th index by columns[j]."""
 
     def term(sources: Sequence[str]) -> Polynomial:
         weights = [column[u] for column, u in zip(columns, sources, strict=True)]
         return multiply([noise(graph, sources, moments), *weights], 1, graph.budget)
 
     return add(map(term, tops(graph, columns, moments)))
+
+
+def entry(graph: Graph, index: Sequence[str], moments: bool = False) -> Polynomial:
+    """Lemma 1 and Proposition 35: the Tucker product of the noise tensor with B."""
+    return tucker(graph, [inverse_column(graph, v) for v in index], moments)
 
 
 def minor(graph: Graph, sides: Sides, moments: bool = False) -> Polynomial:
@@ -322,9 +338,302 @@ def has_separator(graph: Graph, sides: Sides, moments: bool = False, as_printed:
 
 def canonical_dag(graph: Graph, copies: int = 1) -> Graph:
     """Replace the i-th multidirected edge by the parents Li_1, Li_2, ..., with more Ls if a name is taken."""
-    graph.budget.spend(copies * sum(map(len, graph.multidirected)))
+    graph.budget.spend(10 * (len(graph.groups + graph.edges) + copies * sum(map(len, graph.multidirected))))
     prefix = "L" * (1 + max((len(v) - len(v.lstrip("L")) for v in graph.vertices), default=0))
     numbered = enumerate(graph.multidirected, start=1)
     latent = {f"{prefix}{i}_{c + 1}": edge for i, edge in numbered for c in range(copies)}
     edges = [(u, v) for u, edge in latent.items() for v in sorted(edge)]
     return Graph([*graph.vertices, *latent], graph.edges + edges, [], graph.budget)
+
+
+# The sums that the paper equates with a determinant
+
+SUMS = {
+    "all-systems": "the sum of sign(T) m_T over all systems",
+    "printed-systems": "the sum of sign(T) m_T over the systems with no sided intersection",
+    "corrected-systems": "the sum of sign(T) m_T over the systems with no intersection on a signed side",
+    "definition-36": "the sum of sign(T) m_T over the systems whose treks have no source of one path only",
+    "lemma-14": "the Cauchy-Binet sum of Lemma 14, taken along side {along},",
+    "lemma-15": "the Cauchy-Binet sum (12) of Lemma 15",
+    "lemma-15-corrected": "the sum (12) of Lemma 15, with a permanent on the first side at odd order,",
+    "lemma-19": "the sum (14), which is zero exactly when the condition of Lemma 19 holds,",
+}
+
+
+def named_sum(graph: Graph, sides: Sides, name: str, moments: bool = False, along: int = 0) -> Polynomial:
+    """The sum that `SUMS` describes under this name."""
+    require(name in SUMS, f"there is no sum named {name!r}")
+    n, k, budget = len(sides[0]), len(sides), graph.budget
+    if not name.startswith("lemma"):
+        disjoint_on = {"printed-systems": range(k), "corrected-systems": signed_sides(k)}.get(name, ())
+        chosen = systems(graph, sides, moments, disjoint_on)
+        if name == "definition-36":
+            chosen = (s for s in chosen if all(1 not in Counter(p[0] for p in t).values() for t in s))
+        return system_sum(graph, sides, chosen, moments)
+
+    column = cache(lambda v: inverse_column(graph, v))
+
+    def path_minors(j: int) -> dict[Path, Polynomial]:
+        """The nonzero det B[R, sides[j]], by the set R; a permanent where the correction asks for one."""
+        permanent = name == "lemma-15-corrected" and j not in signed_sides(k)
+        return {
+            rows: value
+            for rows in combinations(graph.vertices, n)
+            if (value := determinant(lambda u, v: column(v).get(u, {}), [rows, sides[j]], budget, permanent))
+        }
+
+    def first_factor(*index: str) -> Polynomial:
+        """The A of Lemma 14: B is applied along every index but one, so that AB is the subtensor."""
+        columns = [{v: monomial()} if j == along else column(v) for j, v in enumerate(index)]
+        return tucker(graph, columns, moments)
+
+    def term(array: Callable[..., Polynomial], rows: Sides, *weights: Polynomial) -> Polynomial:
+        return multiply([determinant(array, rows, budget), *weights], 1, budget)
+
+    if name == "lemma-14":
+        before, after = sides[:along], sides[along + 1 :]
+        return add(term(first_factor, [*before, r, *after], b) for r, b in path_minors(along).items())
+    minors = [path_minors(j) for j in range(k)]
+    rows = ([r] * k for r in minors[0]) if name == "lemma-19" else product(*minors)
+    return add(
+        term(lambda *index: noise(graph, index, moments), r, *(minors[j].get(r[j], {}) for j in range(k)))
+        for r in rows
+    )
+
+
+# Certificates. Every value is untrusted until one of the `read_` functions has returned it.
+
+FACTS = {
+    "determinant": "equals",
+    "sum": "name equals",
+    "system": "criterion treks",
+    "no-system": "criterion",
+    "separator": "criterion sets",
+    "no-separator": "criterion",
+}
+
+
+def read_object(value: Any, what: str, required: str, optional: str = "") -> dict[str, Any]:
+    require(type(value) is dict, f"{what} must be an object")
+    for key in [*required.split(), *value]:
+        require(key in value, f"{what} lacks the key {key!r}")
+        require(key in f"{required} {optional}".split(), f"{what} has the unknown key {key!r:.60}")
+    return dict(value)
+
+
+def read_list(value: Any, what: str, least: int = 0, most: float = math.inf) -> list[Any]:
+    length = f"{least}" if least == most else f"at least {least}"
+    require(type(value) is list, f"{what} must be a list")
+    require(least <= len(value) <= most, f"{what} must have length {length}, got {len(value)}")
+    return list(value)
+
+
+def read_number(value: Any, what: str, most: float = math.inf) -> int:
+    require(type(value) is int and 1 <= value <= most, f"{what} must be an integer from 1 to {most}")
+    return int(value)
+
+
+def read_word(value: Any, what: str, allowed: Collection[str]) -> str:
+    require(type(value) is str and value in allowed, f"{what} must be one of {', '.join(allowed)}")
+    return str(value)
+
+
+def read_vertices(value: Any, what: str, known: Collection[str] | None, *length: int) -> Path:
+    """A list of distinct vertices, each a string or an integer."""
+    for v in read_list(value, what, *length):
+        require(type(v) in (str, int) and v != "", f"{what} holds {v!r:.60}, which is not a name")
+        require(known is None or str(v) in known, f"{what} holds the unknown vertex {v!r:.60}")
+    require(len(set(map(str, value))) == len(value), f"{what} repeats a vertex")
+    return tuple(map(str, value))
+
+
+def read_graph(value: Any) -> Graph:
+    fields = read_object(value, "graph", "vertices edges multidirected", "latent")
+    vertices = dict.fromkeys(read_vertices(fields["vertices"], "vertices", None))
+    read_vertices(fields.get("latent", []), "latent", vertices)
+    edges = [read_vertices(e, "an edge", vertices, 2, 2) for e in read_list(fields["edges"], "edges")]
+    listed = read_list(fields["multidirected"], "multidirected")
+    multidirected = [frozenset(read_vertices(e, "a multidirected edge", vertices, 2)) for e in listed]
+    require(len({*edges, *multidirected}) == len(edges) + len(listed), "the graph repeats an edge")
+    return Graph(vertices, edges, multidirected, Budget())
+
+
+def read_polynomial(value: Any, graph: Graph) -> Polynomial:
+    polynomial: Polynomial = {}
+    for term in read_list(value, "equals"):
+        coefficient, *factors = read_list(term, "a term", 1)
+        require(type(coefficient) is int and coefficient, "a coefficient must be a nonzero integer")
+        parameters = []
+        for factor in factors:
+            kind = read_word(read_list(factor, "a parameter", 3)[0], "its kind", ["lam", "eps", "phi"])
+            names = [read_vertices([v], "a parameter", graph.parents)[0] for v in factor[1:]]
+            parameters.append((kind, *(names if kind == "lam" else sorted(names))))
+        require(tuple(sorted(parameters)) not in polynomial, "equals repeats a monomial")
+        polynomial[tuple(sorted(parameters))] = coefficient
+    return polynomial
+
+
+def read_system(value: Any, graph: Graph, sides: Sides, moments: bool) -> System:
+    n, k = len(sides[0]), len(sides)
+    system = tuple(
+        tuple(read_vertices(path, "a path", graph.parents, 1) for path in read_list(trek, "a trek", k, k))
+        for trek in read_list(value, "treks", n, n)
+    )
+    for u, v in (edge for trek in system for path in trek for edge in pairwise(path)):
+        require(u in graph.parents[v], f"{show([u, v], ' -> ')} is not an edge")
+    for j, side in enumerate(sides):
+        require({t[j][-1] for t in system} == set(side), f"the paths of side {j + 1} do not end at that side")
+    for sources in ([path[0] for path in trek] for trek in system):
+        require(noise(graph, sources, moments), f"no trek has the sources {show(sources)}")
+    return system
+
+
+def show_polynomial(polynomial: Polynomial) -> str:
+    def term(parameters: Sequence[Sequence[str]], coefficient: int) -> str:
+        powers = [f"{p[0]}[{show(p[1:])}]" + f"^{e}" * (e > 1) for p, e in Counter(parameters).items()]
+        return " ".join(["+" if coefficient > 0 else "-", str(abs(coefficient)), *powers])
+
+    if len(polynomial) > 8:
+        return f"a polynomial of {len(polynomial):,} terms"
+    return " ".join(term(*item) for item in sorted(polynomial.items())).removeprefix("+ ") or "0"
+
+
+def check_fact(value: Any, graph: Graph, sides: Sides) -> str:
+    """The fact in words if it is true; otherwise this raises `Rejected` or `OutOfSteps`."""
+    require(type(value) is dict, "a fact must be an object")
+    kind = read_word(value.get("fact"), "fact", FACTS)
+    keys = f"fact tensor {FACTS[kind]}" + " along" * (value.get("name") == "lemma-14")
+    fact = read_object(value, f"a {kind} fact", keys, "on_sides latent_copies")
+    moments = read_word(fact["tensor"], "tensor", ["cumulant", "moment"]) == "moment"
+    printed = read_word(fact.get("criterion", "printed"), "criterion", ["printed", "corrected"]) == "printed"
+    if "on_sides" in fact:
+        numbers = [read_number(j, "a side", len(sides)) for j in read_list(fact["on_sides"], "on_sides", 2)]
+        require(len(set(numbers)) == len(numbers), "on_sides repeats a side")
+        sides = [sides[j - 1] for j in numbers]
+    n, k = len(sides[0]), len(sides)
+    graph.budget.spend(n * k)
+    where = f"{'N' if moments else 'C'}[{'; '.join(map(show, sides))}]"
+    if "latent_copies" in fact:
+        graph = canonical_dag(graph, read_number(fact["latent_copies"], "latent_copies"))
+        where += f" on the canonical DAG with {fact['latent_copies']} latent per multidirected edge"
+
+    if kind in ("determinant", "sum"):
+        stated = read_polynomial(fact["equals"], graph)
+        if kind == "determinant":
+            what, found = "the determinant", minor(graph, sides, moments)
+        else:
+            name, along = read_word(fact["name"], "name", SUMS), read_number(fact.get("along", 1), "along", k)
+            what, found = SUMS[name].format(along=along), named_sum(graph, sides, name, moments, along - 1)
+        words = f"{where}: {what} equals {show_polynomial(found)}"
+        require(found == stated, f"{words}, which is not the stated polynomial")
+        return words
+
+    trek, signed = "split-trek" if moments else "trek", signed_sides(k, printed)
+    meeting = "a sided intersection" if printed else "an intersection on a signed side"
+    separate = f"{trek}-separate the sides, by Definition 21 {'as printed' if printed else 'corrected'}"
+    if kind == "system":
+        met = [
+            j + 1
+            for j in sided_intersections(read_system(fact["treks"], graph, sides, moments))
+            if j in signed
+        ]
+        require(not met, f"{where}: the system has an intersection on the sides {met}")
+        return f"{where}: the stated {trek} system is valid and does not have {meeting}"
+    if kind == "no-system":
+        require(not has_system(graph, sides, moments, printed), f"{where}: some system avoids {meeting}")
+        return f"{where}: every {trek} system has {meeting}"
+    if kind == "separator":
+        sets = [read_vertices(a, "a set", graph.parents) for a in read_list(fact["sets"], "sets", k, k)]
+        require(sum(map(len, sets)) < n, f"the sets must have total size below {n}")
+        require(separates(graph, sides, sets, moments, printed), f"{where}: the sets do not {separate}")
+        return f"{where}: the sets ({'; '.join('{' + show(a) + '}' for a in sets)}) {separate}"
+    require(not has_separator(graph, sides, moments, printed), f"{where}: some small sets do {separate}")
+    return f"{where}: no sets of total size below {n} {separate}"
+
+
+def recheck(certificate: Any, max_steps: int = MAX_STEPS) -> dict[str, Any]:
+    """A report with the certificate's `status`, and each fact's. The facts share the steps equally."""
+    header = [certificate.get(key) for key in ("format", "version")] if type(certificate) is dict else []
+    if repr(header) != repr([FORMAT, VERSION]):  # by repr, since 1 == 1.0 == True
+        return {"status": "unreadable", "reason": f"expected an object of format {FORMAT}, version {VERSION}"}
+    try:
+        fields = read_object(certificate, "the certificate", "format version graph sides facts", "refutes")
+        if "refutes" in fields:
+            label = read_object(fields["refutes"], "refutes", "statement", "direction")
+            require(all(type(text) is str for text in label.values()), "refutes must hold strings")
+        graph = read_graph(fields["graph"])
+        sides = [read_vertices(s, "a side", graph.parents, 1) for s in read_list(fields["sides"], "sides", 2)]
+        require(len(set(map(len, sides))) == 1, "the sides must have equal sizes")
+        facts = read_list(fields["facts"], "facts", 1)
+    except Rejected as error:
+        return {"status": "rejected", "reason": str(error)}
+    results = []
+    for fact in facts:
+        graph.budget.left = max_steps // len(facts)
+        try:
+            results.append({"status": "confirmed", "text": check_fact(fact, graph, sides)})
+        except Rejected as error:
+            results.append({"status": "rejected", "text": str(error)})
+        except OutOfSteps:
+            text = f"{fact['fact']}: brute force passed its share of {max_steps:,} steps; raise --max-steps"
+            results.append({"status": "undecided", "text": text})
+    return {
+        "status": worst(results),
+        "graph": fields["graph"],
+        "facts": results,
+        "label": fields.get("refutes"),
+    }
+
+
+def recheck_file(path: str, max_steps: int = MAX_STEPS, max_bytes: int = MAX_BYTES) -> dict[str, Any]:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        for key, count in Counter(key for key, _ in pairs).items():
+            require(count == 1, f"an object repeats the key {key!r:.60}")
+        return dict(pairs)
+
+    try:
+        with open(path, "rb") as stream:
+            data = stream.read(max_bytes + 1)
+        require(len(data) <= max_bytes, f"it is larger than {max_bytes:,} bytes; raise --max-bytes")
+        certificate = json.loads(data, object_pairs_hook=without_repeats)
+    except (OSError, Rejected) as error:
+        return {"file": path, "status": "unreadable", "reason": getattr(error, "strerror", str(error))}
+    except (ValueError, RecursionError) as error:
+        return {"file": path, "status": "unreadable", "reason": f"it is not JSON in UTF-8: {error}"}
+    return {"file": path, **recheck(certificate, max_steps)}
+
+
+EXIT_STATUS = {"rejected": 1, "unreadable": 2, "undecided": 3, "confirmed": 0}  # worst first
+
+
+def worst(reports: Sequence[dict[str, Any]]) -> str:
+    return next(status for status in EXIT_STATUS if any(report["status"] == status for report in reports))
+
+
+def describe(report: dict[str, Any]) -> str:
+    if "reason" in report:
+        return f"{report['file']}: {report['status']}: {report['reason']}"
+    graph = report["graph"]
+    edges = [show(map(str, edge), " -> ") for edge in graph["edges"]]
+    edges += [f"multi({show(map(str, edge))})" for edge in graph["multidirected"]]
+    drawn = "; ".join(edges) if 0 < len(edges) <= 30 else f"{len(edges):,} edges"
+    lines = [
+        f"{report['file']}: {report['status']}",
+        f"graph on {len(graph['vertices']):,} vertices: {drawn}",
+    ]
+    lines += [f"fact {i} {fact['status']}: {fact['text']}" for i, fact in enumerate(report["facts"], start=1)]
+    if report["label"]:
+        lines.append(f"its own label, which is not checked: refutes {show(report['label'].values(), ', ')}")
+    return "\n  ".join(lines)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Recheck symtrek certificates from the definitions.")
+    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("--max-steps", type=int, default=MAX_STEPS, help="the brute force to spend on a file")
+    parser.add_argument("--max-bytes", type=int, default=MAX_BYTES, help="the largest file to read")
+    options = parser.parse_args()
+    reports = [recheck_file(path, options.max_steps, options.max_bytes) for path in options.files]
+    for report in reports:
+        print(describe(report), file=sys.stderr if report["status"] == "unreadable" else sys.stdout)
+    sys.exit(EXIT_STATUS[worst(reports)])

@@ -1,0 +1,33 @@
+"""`symtrek recheck`: certificates, by `reference` alone."""
+
+from __future__ import annotations
+
+import sys
+from typing import Annotated
+
+import typer
+
+from symtrek import reference
+from symtrek.cli.options import Json, MaxBytes, print_json
+
+
+def recheck(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="One or more certificates.")],
+    json: Json = False,
+    max_steps: Annotated[
+        int, typer.Option(min=1, help="The brute force to spend on one file before it is undecided.")
+    ] = reference.MAX_STEPS,
+    max_bytes: MaxBytes = reference.MAX_BYTES,
+) -> None:
+    """Recheck certificates from the paper's definitions, with none of the code that wrote them."""
+    reports = []
+    for path in files:
+        report = reference.recheck_file(path, max_steps, max_bytes)
+        reports.append(report)
+        if report["status"] == "unreadable":
+            print(reference.describe(report), file=sys.stderr)
+        elif not json:
+            print(reference.describe(report), flush=True)
+    if json:
+        print_json(reports)
+    raise typer.Exit(reference.EXIT_STATUS[reference.worst(reports)])
