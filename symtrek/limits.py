@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 import time
 
-from symtrek.errors import QueryError, Undecided
+from symtrek.errors import QueryError, TooLarge, Undecided
 
-MAX_TERMS = 20_000_000
+MAX_TERMS = 15_000_000
 TIMEOUT = 60.0
+
+_TERMS_PER_ITEM = 10  # an item in a Python table weighs about as much as ten of FLINT's terms
 
 
 class Budget:
@@ -36,3 +38,18 @@ class Budget:
 
     def out_of_time(self) -> Undecided:
         return Undecided(f"the time limit of {self.timeout:g} s was reached; raise it with --timeout")
+
+    def check_items(self, count: int, what: str) -> None:
+        """Raise `TooLarge` if a table of `count` items is past the limit, and `Undecided` if the time is up."""
+        if count * _TERMS_PER_ITEM > max(self.max_terms, 100_000):
+            raise self.too_large(what)
+        self.check_time()
+
+    def too_large(self, what: str) -> TooLarge:
+        return TooLarge(f"{what} is too large for the limit of {self.max_terms:,} terms (see --max-terms)")
+
+    def within(self, *, max_terms: int | None = None, share: float = 1) -> Budget:
+        """A tighter budget for one step, with at most a `share` of the time that is left."""
+        step = Budget(max_terms=min(self.max_terms, max_terms or self.max_terms), timeout=self.timeout)
+        step._deadline = time.monotonic() + self.seconds_left * share
+        return step

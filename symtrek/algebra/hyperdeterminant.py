@@ -1,0 +1,145 @@
+"""Definition 9, by expansion along the first index. It needs only +, × and negation, so any ring serves."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import Any, TypeAlias
+
+from flint import fmpq, fmpq_mat
+
+from symtrek.errors import QueryError
+from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
+
+Rows: TypeAlias = tuple[int, ...]
+
+
+def hyperdeterminant(array: Any, *, max_terms: int = MAX_TERMS, timeout: float | None = TIMEOUT) -> Any:
+    """The determinant (Definition 9) of an n × … × n array of order two or more.
+
+    The array is nested lists, or a NumPy or SymPy array or matrix. Its entries may be integers, fractions,
+    Polynomials, SymPy expressions or the elements of any commutative ring. The first index is the fixed one.
+
+    >>> hyperdeterminant([[[1, 2], [3, 4]], [[5, 6], [7, 8]]])  # 1·8 − 2·7 − 3·6 + 4·5
+    -4
+    """
+    cells, size, order = _flatten(array)
+    budget = Budget(max_terms=max_terms, timeout=timeout)
+    if order == 2 and all(isinstance(cell, int | Fraction) for cell in cells):
+        value = fmpq_mat(size, size, [fmpq(cell.numerator, cell.denominator) for cell in cells]).det()
+        return int(value.p) if value.q == 1 else Fraction(int(value.p), int(value.q))
+    value = dense_determinant(cells, size, order, budget)
+    return value.expand() if hasattr(value, "free_symbols") else value
+
+
+def dense_determinant(cells: Sequence[Any], size: int, order: int, budget: Budget) -> Any:
+    """The determinant of the array whose entries, in row-major order, are `cells`."""
+    entries = {
+        index: cell
+        for index, cell in zip(product(range(size), repeat=order), cells, strict=True)
+        if cell != 0
+    }
+    everything = tuple(range(size))
+    for _, minors in iter_minors(entries, [[everything]] * order, budget):
+        return minors[(everything,) * (order - 1)]
+    return cells[0] * 0
+
+
+def iter_minors(
+    entries: Mapping[Rows, Any], wanted: Sequence[Collection[Rows]], budget: Budget
+) -> Iterator[tuple[Rows, dict[tuple[Rows, ...], Any]]]:
+    """The minors of a sparse tensor on every choice of one ascending tuple from each of `wanted`.
+
+    Yields each tuple of the first index, which may hold repeats, with its minors by the other tuples. Minors
+    with no term at all are left out. Smaller minors are shared by all the larger ones that contain them.
+    """
+    axes: list[_Axis] = []
+    for choices in wanted[1:]:
+        axes.append(_Axis(choices, axes[-1].end if axes else 0))
+    slices: dict[int, list[tuple[int, int, tuple[Any, Any]]]] = {}
+    for (first, *others), value in entries.items():
+        bits = above = 0
+        for axis, row in zip(axes, others, strict=True):
+            if (bit := axis.bit.get(row)) is None:
+                break
+            bits |= bit
+            above |= axis.field & -bit
+        else:
+            slices.setdefault(first, []).append((bits, above, (value, -value)))
+
+    # A minor is keyed by the rows that it has used, one bit each; `path` holds those of each prefix of `rows`.
+    path: list[dict[int, Any]] = [{0: 1}]
+    previous: Rows = ()
+    for rows in sorted(wanted[0]):
+        shared = next((i for i, row in enumerate(previous) if row != rows[i]), 0)
+        del path[shared + 1 :]
+        previous = rows
+        while path[-1] and len(path) <= len(rows):
+            path.append(_add_slice(path[-1], slices.get(rows[len(path) - 1], []), axes, budget))
+        if path[-1]:
+            yield rows, {tuple([a.rows[used & a.field] for a in axes]): v for used, v in path[-1].items()}
+
+
+def _add_slice(
+    minors: dict[int, Any], entries: list[tuple[int, int, tuple[Any, Any]]], axes: list[_Axis], budget: Budget
+) -> dict[int, Any]:
+    larger: dict[int, Any] = {}
+    for used, minor in minors.items():
+        barred = 0
+        for axis in axes:
+            barred |= axis[used & axis.field]
+        for bits, above, values in entries:
+            if not bits & barred:
+                term = values[(used & above).bit_count() & 1]  # one sign for each larger row before it
+                if used:
+                    term = minor * term
+                key = used | bits
+                larger[key] = larger[key] + term if key in larger else term
+        budget.check_items(len(larger), "the table of minors")
+    return larger
+
+
+class _Axis(dict[int, int]):
+    """One index after the first. Maps the rows used so far to those that no wanted tuple lets follow them."""
+
+    def __init__(self, choices: Collection[Rows], start: int) -> None:
+        self.bit = {row: 1 << place for place, row in enumerate(sorted(set().union(*choices)), start)}
+        self.end = start + len(self.bit)
+        self.field = (1 << self.end) - (1 << start)
+        self.rows = {sum(map(self.bit.__getitem__, rows)): rows for rows in choices}
+        self._holding: dict[int, list[int]] = {0: list(self.rows)}
+        for mask, rows in self.rows.items():
+            for row in rows:
+                self._holding.setdefault(self.bit[row], []).append(mask)
+
+    def __missing__(self, used: int) -> int:
+        allowed = 0
+        for mask in self._holding[used & -used]:
+            if mask & used == used:
+                allowed |= mask
+        self[used] = barred = self.field & ~allowed | used
+        return barred
+
+
+def _flatten(array: Any) -> tuple[list[Any], int, int]:
+    level = [array]
+    shape: list[int] = []
+    while True:
+        level = [cell.tolist() if hasattr(cell, "tolist") else cell for cell in level]  # NumPy ints overflow
+        lengths = {len(cell) if isinstance(cell, list | tuple) else None for cell in level}
+        if len(lengths) > 1:
+            raise QueryError(
+                f"the array is ragged at index {len(shape) + 1}: its slices must have one length"
+            )
+        if not lengths or (length := lengths.pop()) is None:
+            break
+        shape.append(length)
+        level = [cell for row in level for cell in row]
+    if len(shape) < 2 or len(set(shape)) > 1 or not level:
+        raise QueryError(
+            f"the array must be n × … × n with two or more indices, got the shape {tuple(shape)}"
+        )
+    if any(cell is None or isinstance(cell, str | bytes) for cell in level):
+        raise QueryError("the entries of the array must be numbers or polynomials, got text or None")
+    return level, shape[0], len(shape)
