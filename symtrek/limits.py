@@ -8,6 +8,7 @@ import time
 from symtrek.errors import QueryError, TooLarge, Undecided
 
 MAX_TERMS = 15_000_000
+WORTH_EXPANDING = 200_000  # past this, a question about vanishing is answered by evaluation
 TIMEOUT = 60.0
 
 _TERMS_PER_ITEM = 10  # an item in a Python table weighs about as much as ten of FLINT's terms
@@ -50,6 +51,7 @@ class Budget:
 
     def within(self, *, max_terms: int | None = None, share: float = 1) -> Budget:
         """A tighter budget for one step, with at most a `share` of the time that is left."""
-        step = Budget(max_terms=min(self.max_terms, max_terms or self.max_terms), timeout=self.timeout)
+        terms = self.max_terms if max_terms is None else min(self.max_terms, max_terms)
+        step = Budget(max_terms=terms, timeout=self.timeout)
         step._deadline = time.monotonic() + self.seconds_left * share
         return step

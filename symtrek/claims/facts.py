@@ -5,8 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from symtrek.algebra.decision import is_zero
 from symtrek.errors import QueryError
 from symtrek.graphs.minor import Minor
+from symtrek.limits import Budget
+from symtrek.treks.search import search_system
+from symtrek.treks.separators import search_separator
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +38,9 @@ class _OfMinor:
 class Vanishes(_OfMinor):
     """The determinant is identically zero. The algebra alone decides this."""
 
+    def decide(self, case: Minor, budget: Budget) -> bool:
+        return is_zero(self.minor(case), budget)
+
 
 @dataclass(frozen=True, kw_only=True)
 class SystemExists(_OfMinor):
@@ -44,12 +51,18 @@ class SystemExists(_OfMinor):
 
     as_printed: bool = False
 
+    def decide(self, case: Minor, budget: Budget) -> bool:
+        return search_system(self.minor(case), as_printed=self.as_printed, budget=budget).system is not None
+
 
 @dataclass(frozen=True, kw_only=True)
 class SeparatorExists(_OfMinor):
     """Sets of total size below n trek-separate the sides: by Definition 21 with `as_printed`, else corrected."""
 
     as_printed: bool = False
+
+    def decide(self, case: Minor, budget: Budget) -> bool:
+        return search_separator(self.minor(case), as_printed=self.as_printed, budget=budget) is not None
 
 
 Fact: TypeAlias = Vanishes | SystemExists | SeparatorExists

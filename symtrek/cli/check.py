@@ -1,0 +1,52 @@
+"""`symtrek check`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from symtrek import checker
+from symtrek.cli import options
+from symtrek.cli.inputs import load_graph, parse_side
+from symtrek.evidence import Evidence
+from symtrek.files import MAX_BYTES
+from symtrek.limits import TIMEOUT, WORTH_EXPANDING
+
+
+def check(
+    graph: options.GraphArgument,
+    sides: options.SidesArgument,
+    moments: options.Moments = False,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write what was proved, for `symtrek recheck`.")
+    ] = None,
+    json: options.Json = False,
+    parents: options.Parents = None,
+    max_terms: Annotated[
+        int, typer.Option(min=1, help="Evaluate a larger determinant instead of expanding it.")
+    ] = WORTH_EXPANDING,
+    timeout: options.Timeout = TIMEOUT,
+    seed: options.Seed = 0,
+    max_bytes: options.MaxBytes = MAX_BYTES,
+) -> None:
+    """Decide whether a determinant vanishes, by algebra and by treks."""
+    verdict = checker.check(
+        load_graph(graph, parents=parents, max_bytes=max_bytes),
+        list(map(parse_side, sides)),
+        moments=moments,
+        max_terms=max_terms,
+        timeout=timeout,
+        seed=seed,
+    )
+    if json:
+        options.print_json(verdict.to_json())
+    else:
+        print(verdict)
+    if verdict.evidence is Evidence.UNDECIDED:
+        raise typer.Exit(options.UNDECIDED)
+    if certificate is not None:
+        from symtrek.certificates import certificate_of, write_certificate
+
+        write_certificate(certificate, certificate_of(verdict))

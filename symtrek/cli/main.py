@@ -1,0 +1,94 @@
+"""The `symtrek` command: finds the subcommand, and turns every failure into one line and an exit status."""
+
+from __future__ import annotations
+
+import io
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from symtrek.cli.options import BAD_INPUT, FOUND, UNDECIDED
+from symtrek.errors import Contradiction, SymtrekError, Undecided
+
+#: Each is a function of that name in the module of that name.
+COMMANDS = (
+    "verify",
+    "check",
+    "expand",
+    "identity",
+    "constraints",
+    "compare",
+    "falsify",
+    "sweep",
+    "recheck",
+    "draw",
+)
+
+
+def main() -> None:
+    # Python's own handler would wait for FLINT or a solver to return.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: print(f"symtrek: note: {message}", file=sys.stderr)
+            status = _application(arguments)(arguments or ["--help"], "symtrek", standalone_mode=False)
+        sys.stdout.flush()
+    except Undecided as error:
+        return _fail(f"undecided: {error}", UNDECIDED)
+    except MemoryError:
+        return _fail("undecided: the machine ran out of memory; lower --max-terms or ask for less", UNDECIDED)
+    except SymtrekError as error:
+        return _fail(str(error), FOUND if isinstance(error, Contradiction) else BAD_INPUT)
+    except typer.TyperException as error:
+        return _fail(f"{error.format_message()} (see --help)", BAD_INPUT)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
+        return _fail(f"cannot write {error.filename or 'the output'}: {error.strerror}", BAD_INPUT)
+    return status or 0
+
+
+def _fail(message: str, status: int) -> int:
+    print("symtrek:", " ".join(message.splitlines()), file=sys.stderr)
+    return status
+
+
+def _application(arguments: Sequence[str]) -> typer.Typer:
+    """Only the command that is run gets imported, which keeps small questions quick."""
+    application = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    application.callback()(_symtrek)
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        application.command(name)(getattr(import_module(f"symtrek.cli.{name}"), name))
+    return application
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"symtrek {version('symtrek')}")
+        raise typer.Exit
+
+
+def _symtrek(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """A symbolic verifier for multi-trek separation in linear structural equation models.
+
+    Exit status: 0 answered; 1 a counterexample or a rejection; 2 bad input; 3 undecided.
+    """

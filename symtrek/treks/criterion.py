@@ -1,0 +1,75 @@
+"""What the search for a system says about the determinant."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from symtrek.errors import Undecided
+from symtrek.evidence import UNDECIDED, Evidence, Unknown, truth_to_json
+from symtrek.graphs.minor import Minor
+from symtrek.limits import Budget
+from symtrek.treks.search import search_system
+from symtrek.treks.separators import Separator
+from symtrek.treks.trek import TrekSystem, is_trek_system
+
+
+@dataclass(frozen=True)
+class CriterionResult:
+    """What the combinatorics found: a system, or that there is none, or a limit."""
+
+    minor: Minor
+    system: TrekSystem | None = None
+    separator: Separator | None = None
+    method: str = "none"
+    limit: str | None = None
+
+    @property
+    def predicted(self) -> bool | Unknown:
+        """Whether every system has an intersection."""
+        return UNDECIDED if self.limit else self.system is None
+
+    @property
+    def vanishes(self) -> bool | Unknown:
+        """What follows for the determinant. Split-treks can cancel, so only ordinary treks show it nonzero."""
+        if self.system is not None and self.minor.moments:
+            ordinary = replace(self.system, minor=replace(self.minor, moments=False))
+            return False if is_trek_system(ordinary) else UNDECIDED
+        return self.predicted
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence.UNDECIDED if self.vanishes is UNDECIDED else Evidence.PROVED
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "vanishes": truth_to_json(self.vanishes),
+            "evidence": self.evidence,
+            "method": self.method,
+            "system": None if self.system is None else self.system.to_json(),
+            "separator": None if self.separator is None else self.separator.to_json(),
+            "limit": self.limit,
+        }
+
+    def __str__(self) -> str:
+        if self.limit:
+            return f"undecided: {self.limit}"
+        kind = "split-trek" if self.minor.moments else "trek"
+        where = "on a signed side" if self.minor.order % 2 else "on any side"
+        if self.vanishes is UNDECIDED:
+            return f"a split-trek system has no intersection {where}, which does not decide a moment"
+        if self.system is not None:
+            return f"a trek system has no intersection {where}"
+        meets = "an intersection on a signed side" if self.minor.order % 2 else "a sided intersection"
+        if self.separator is None:
+            return f"every {kind} system has {meets}, by {self.method} (which leaves no witness)"
+        sizes = f"{self.separator.size} < {self.minor.size}"
+        return f"every {kind} system has {meets}, since {self.separator} separates the sides and {sizes}"
+
+
+def decide_criterion(minor: Minor, *, as_printed: bool, budget: Budget) -> CriterionResult:
+    try:
+        search = search_system(minor, as_printed=as_printed, budget=budget)
+    except Undecided as error:
+        return CriterionResult(minor, limit=str(error))
+    return CriterionResult(minor, search.system, search.separator, search.method)
