@@ -10,6 +10,7 @@ from typing import BinaryIO
 from symtrek.errors import FileError
 
 MAX_BYTES = 20_000_000
+_BLOCK = 1 << 20
 
 FilePath = str | os.PathLike[str]
 
@@ -24,13 +25,15 @@ def read_text(path: FilePath, *, max_bytes: int = MAX_BYTES) -> str:
 
 
 def read_stream(stream: BinaryIO, name: str, *, max_bytes: int = MAX_BYTES) -> str:
-    data = stream.read(max_bytes + 1)
+    data = bytearray()
+    while len(data) <= max_bytes and (block := stream.read(_BLOCK)):  # `read(n)` reserves n bytes at once
+        data += block
     if len(data) > max_bytes:
         raise FileError(f"{name} is larger than the limit of {max_bytes:,} bytes; raise it with --max-bytes")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise FileError(f"{name}, line {line}: the text is not UTF-8; save the file as UTF-8") from None
 
 

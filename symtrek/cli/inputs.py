@@ -30,4 +30,4 @@ def load_graph(argument: str, *, parents: str | None = None, max_bytes: int = MA
             f"there is no file {argument}, and as graph text it has no edge; "
             'write edges as "a -> b", and lone vertices as "a; b;"'
         )
-    return parse_any(argument, "GRAPH", parents=parents, max_bytes=max_bytes)
+    return parse_any(argument, "the graph", parents=parents, max_bytes=max_bytes)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from symtrek.errors import GraphError, SymtrekWarning
 from symtrek.graphs.graph import Graph
@@ -13,13 +15,31 @@ MAX_EDGES = 2_000_000
 
 _LONGEST_EXCERPT = 40
 _MOST_NAMES_SHOWN = 5
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
-UNDIRECTED = "is undirected, and the model has only directed and multidirected edges; orient it"
-CIRCLE = "has a circle mark, so it stands for a class of graphs; choose one graph of the class"
+SELECTION = "selection is not modelled, so a selected vertex is read as an ordinary one"
+
+# What an edge has at one of its ends.
+Mark = Literal["tail", "arrow", "circle"]
 
 
 def malformed(line: int, cause: str) -> GraphError:
     return GraphError(f"line {line}: {cause}")
+
+
+def with_unix_newlines(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_unicode(name: str) -> bool:
+    """False for the lone surrogates that stand for undecodable bytes, and that cannot be printed."""
+    return not _SURROGATE.search(name)
+
+
+def marks_of(link: str) -> tuple[Mark, Mark]:
+    """The two ends of an edge written like `-->`, `<->`, `o->` or `@--`."""
+    marks: dict[str, Mark] = {"-": "tail", "<": "arrow", ">": "arrow", "o": "circle", "@": "circle"}
+    return marks[link[0]], marks[link[-1]]
 
 
 def excerpt(text: str) -> str:
@@ -52,6 +72,8 @@ class Draft:
         if label is None:
             if not name:
                 raise malformed(line, "a vertex must have a name, got the empty text")
+            if not is_unicode(name):
+                raise malformed(line, f"the name {excerpt(name)} is not Unicode text")
             label = self._labels[name] = label_of(name_of(name))
         return label
 
@@ -63,6 +85,22 @@ class Draft:
         if edge[0] == edge[1]:
             raise malformed(line, f"self-loops are not allowed, got {quoted(parent)} -> {quoted(child)}")
         self._edges.append(edge)
+
+    def edge(self, left: str, marks: tuple[Mark, Mark], right: str, line: int) -> None:
+        match marks:
+            case "tail", "arrow":
+                self.directed(left, right, line)
+            case "arrow", "tail":
+                self.directed(right, left, line)
+            case "arrow", "arrow":
+                self.multidirected((left, right), line)
+            case _:
+                cause = (
+                    "has a circle mark, so it stands for a class of graphs; choose one graph of the class"
+                    if "circle" in marks
+                    else "is undirected, and the model has only directed and multidirected edges; orient it"
+                )
+                raise malformed(line, f"the edge between {quoted(left)} and {quoted(right)} {cause}")
 
     def multidirected(self, names: Sequence[str], line: int) -> None:
         ends = [self.vertex(name, line) for name in names]

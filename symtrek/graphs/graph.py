@@ -169,14 +169,18 @@ class Graph(Displayed):
         mentioned = {name_of(v) for group in (*self.edges, *self.multidirected, self.latent) for v in group}
         return [vertex for vertex in self.vertices if name_of(vertex) not in mentioned]
 
-    def __str__(self) -> str:
-        """Graph text, which `parse_graph` reads back."""
+    def statements(self) -> list[str]:
+        """The statements of graph text that describe the graph."""
         statements = [f"{quoted(vertex)} [latent]" for vertex in self.latent]
         statements += [f"{quoted(tail)} -> {quoted(head)}" for tail, head in self.edges]
         for edge in self.multidirected:
             ends = list(map(quoted, edge))
             statements.append(" <-> ".join(ends) if len(ends) == 2 else f"multi({', '.join(ends)})")
-        return "; ".join([*statements, *map(quoted, self._isolated())]) or "dag {}"
+        return [*statements, *map(quoted, self._isolated())]
+
+    def __str__(self) -> str:
+        """Graph text, which `parse_graph` reads back."""
+        return "; ".join(self.statements()) or "dag {}"
 
     def __repr__(self) -> str:
         if len(self.vertices) + len(self.edges) > _LONGEST_REPR:

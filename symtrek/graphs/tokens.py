@@ -9,14 +9,18 @@ from typing import NamedTuple
 from symtrek.errors import GraphError
 from symtrek.graphs.draft import excerpt, malformed
 
+SKIPPED = r"\s++|(?://|\#)[^\n]*+|/\*[\s\S]*?\*/"
 QUOTED = r'"(?:[^"\\]++|\\[\s\S])*+"'
 # `\w` leaves out the combining marks: of accents that a file stores decomposed, and of the Indic scripts.
 WORD = r"[\w.\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u3099\u309a]++"
 
+# Tetrad's circle marks, as in `a o-> b`. Only the spaces tell them from an edge at a vertex named o.
+_CIRCLE_LINK = r'(?<=[\w"}][ \t]) (?: o-[->o] | [<-]-o ) (?=[ \t]+[\w"{])'
+
 _TOKEN = re.compile(
     rf"""
-      (?P<skip> \s++ | (?://|\#)[^\n]*+ | /\*[\s\S]*?\*/ )
-    | (?P<link> [<@]?--?[>@] | <--? | @?-- )
+      (?P<skip> {SKIPPED} )
+    | (?P<link> {_CIRCLE_LINK} | [<@]?--?[>@] | <--? | @?---? | [→←↔] )
     | (?P<word> {WORD} )
     | (?P<string> {QUOTED} )
     | (?P<mark> [][{{}}();,=:+] )
