@@ -17,19 +17,23 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from symtrek import reference
-from symtrek.errors import QueryError
+from symtrek.errors import QueryError, Undecided
+from symtrek.evidence import Evidence
 from symtrek.files import FilePath, write_atomically
+from symtrek.graphs.json_format import graph_to_json, vertex_to_json
 from symtrek.graphs.minor import Minor
-from symtrek.graphs.names import Vertex, label_of, name_key, name_of
+from symtrek.graphs.names import Vertex, name_key
 
 if TYPE_CHECKING:
     from symtrek.polynomials.polynomial import Polynomial
     from symtrek.treks.separators import Separator
     from symtrek.treks.trek import TrekSystem
+    from symtrek.verdict import Verdict
 
 Json: TypeAlias = dict[str, Any]
 Positions: TypeAlias = Sequence[int] | None
 
+_MOST_TERMS = 10_000  # beyond this, brute force would not confirm a polynomial
 _WIDTH = 90
 
 
@@ -98,7 +102,7 @@ def no_separator(
 
 def certificate(case: Minor, facts: Iterable[Json], *, refutes: str | tuple[str, str] | None = None) -> Json:
     """The facts about a case. `refutes` is a label: a statement's id, or that and a direction."""
-    graph, listed = case.graph, list(facts)
+    listed = list(facts)
     if not listed:
         raise QueryError("a certificate must hold at least one fact, got none")
     document: Json = {"format": reference.FORMAT, "version": reference.VERSION}
@@ -106,13 +110,44 @@ def certificate(case: Minor, facts: Iterable[Json], *, refutes: str | tuple[str,
         document["refutes"] = {"statement": refutes}
     elif refutes is not None:
         document["refutes"] = dict(zip(("statement", "direction"), refutes, strict=True))
-    document["graph"] = {
-        "vertices": _names(graph.vertices),
-        "edges": list(map(_names, graph.edges)),
-        "multidirected": list(map(_names, graph.multidirected)),
-        **({"latent": _names(graph.latent)} if graph.latent else {}),
-    }
-    return {**document, "sides": list(map(_names, case.sides)), "facts": listed}
+    sides = list(map(_names, case.sides))
+    return {**document, "graph": graph_to_json(case.graph), "sides": sides, "facts": listed}
+
+
+def certificate_of(verdict: Verdict) -> Json:
+    """What the verdict proved. An evaluation is left out, since the rechecker has no fact for it.
+
+    Where a system or a separator settles the answer, so are further facts that brute force cannot reach.
+    """
+    moments, criterion = verdict.minor.moments, verdict.criterion
+    facts = []
+    if criterion.system is not None:
+        facts.append(
+            system_is_valid(criterion.system, as_printed=not criterion.system.meets(as_printed=True))
+        )
+        if verdict.predicted_as_printed is True:
+            facts.append(no_system(as_printed=True, moments=moments))
+    elif criterion.separator is not None:
+        facts.append(sets_separate(criterion.separator))
+    elif verdict.predicted is True:
+        facts.append(no_system(moments=moments))
+    settled = verdict.witness is not None and criterion.evidence is Evidence.PROVED
+    value = verdict.algebra.polynomial
+    if value is not None and (len(value) <= _MOST_TERMS or not settled):
+        facts.insert(0, determinant_equals(value, moments=moments))
+    if not facts:
+        raise Undecided(
+            f"there is nothing to certify: {verdict.minor} was not expanded and the search for a system "
+            "was undecided; raise --max-terms or --timeout"
+        )
+    if settled:
+        results = reference.recheck(certificate(verdict.minor, facts))["facts"]
+        facts = [
+            fact
+            for fact, result in zip(facts, results, strict=True)
+            if result["status"] != "undecided" or fact["fact"] in ("system", "separator")
+        ]
+    return certificate(verdict.minor, facts)
 
 
 def write_certificate(path: FilePath, certificate: Json) -> None:
@@ -134,7 +169,7 @@ def _criterion(as_printed: bool) -> str:
 
 
 def _names(vertices: Iterable[Vertex]) -> list[int | str]:
-    return [label_of(name_of(vertex)) for vertex in vertices]
+    return list(map(vertex_to_json, vertices))
 
 
 def _terms(value: Polynomial | reference.Polynomial) -> list[list[Any]]:

@@ -32,7 +32,7 @@ Sides = Sequence[Sequence[str]]
 Polynomial = dict[tuple[tuple[str, ...], ...], int]
 
 FORMAT, VERSION = "symtrek-certificate", 1
-MAX_STEPS = 20_000_000
+MAX_STEPS = 5_000_000
 MAX_BYTES = 20_000_000
 
 
@@ -555,7 +555,8 @@ def recheck(certificate: Any, max_steps: int = MAX_STEPS) -> dict[str, Any]:
     """A report with the certificate's `status`, and each fact's. The facts share the steps equally."""
     header = [certificate.get(key) for key in ("format", "version")] if type(certificate) is dict else []
     if repr(header) != repr([FORMAT, VERSION]):  # by repr, since 1 == 1.0 == True
-        return {"status": "unreadable", "reason": f"expected an object of format {FORMAT}, version {VERSION}"}
+        reason = f"its format and version must be {[FORMAT, VERSION]}, got {header!r:.80}"
+        return {"status": "unreadable", "reason": reason}
     try:
         fields = read_object(certificate, "the certificate", "format version graph sides facts", "refutes")
         if "refutes" in fields:

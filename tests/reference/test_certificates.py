@@ -1,0 +1,110 @@
+"""What the product writes, the rechecker confirms."""
+
+import json
+import random
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+from support import run_cli
+
+from symtrek import certificates as cert
+from symtrek import reference as ref
+from symtrek.algebra.decision import AlgebraResult
+from symtrek.checker import check
+from symtrek.errors import QueryError, Undecided
+from symtrek.graphs.graph import Graph
+from symtrek.graphs.minor import Minor
+from symtrek.treks.criterion import CriterionResult
+from symtrek.treks.separators import find_separator
+
+CHAIN = Graph([(1, 2), (2, 3)])
+SIDES = [[2, 3], [1, 2], [1, 2]]
+
+
+def kinds(certificate):
+    return tuple((fact["fact"], fact.get("criterion")) for fact in certificate["facts"])
+
+
+def test_random_verdicts_are_confirmed_from_their_files(tmp_path):
+    rng, seen = random.Random(1), set()
+    for _ in range(200):
+        names = rng.sample([2, 10, -1, "007", 'R&D "cost"', "λ", ("a", 1)], 4)
+        edges = [edge for edge in combinations(names, 2) if rng.random() < 0.4]
+        forks = [rng.sample(names, rng.choice([2, 3]))] * (rng.random() < 0.3)
+        sides = [rng.sample(names, 2) for _ in range(rng.choice([2, 3, 3, 4]))]
+        verdict = check(Graph(edges, forks, names, names[:1]), sides, moments=rng.random() < 0.5)
+        certificate = cert.certificate_of(verdict)
+        cert.write_certificate(tmp_path / "c.json", certificate)
+        assert json.loads((tmp_path / "c.json").read_bytes()) == certificate
+        assert ref.recheck_file(str(tmp_path / "c.json"))["status"] == "confirmed", certificate
+        seen.update(kinds(certificate))
+    assert seen >= {("separator", "corrected"), ("system", "printed"), ("no-system", "printed")}
+
+
+def test_a_zero_without_a_separator():
+    certificate = cert.certificate_of(check(Graph([(1, 3), (2, 3), (3, 4)]), [[1, 4], [2, 4], [3, 4]]))
+    assert kinds(certificate) == (("determinant", None), ("no-system", "corrected"))
+    assert ref.recheck(certificate)["status"] == "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("sides", "witness"), [([[29, 30], [27, 28]], "system"), ([[29, 30], [31, 32]], "separator")]
+)
+def test_on_a_large_graph_the_witness_alone_is_certified(sides, witness):
+    graph = Graph([*combinations(range(1, 31), 2), (28, 31), (31, 32)])
+    certificate = cert.certificate_of(check(graph, sides, max_terms=100))
+    assert [fact["fact"] for fact in certificate["facts"]] == [witness]
+    assert ref.recheck(certificate)["status"] == "confirmed"
+
+
+def test_an_undecided_route_adds_no_fact():
+    verdict = check(CHAIN, SIDES)
+    stalled = CriterionResult(verdict.minor, limit="time ran out")
+    assert ("no-system", "printed") not in kinds(cert.certificate_of(replace(verdict, _printed=stalled)))
+    verdict = replace(verdict, criterion=stalled, _printed=stalled)
+    assert kinds(cert.certificate_of(verdict)) == (("determinant", None),)
+    with pytest.raises(Undecided, match="nothing to certify"):
+        cert.certificate_of(replace(verdict, algebra=AlgebraResult(limit="time ran out")))
+
+
+def test_each_constructor():
+    value = check(CHAIN, SIDES).algebra.polynomial
+    facts = [
+        cert.sum_equals("lemma-14", {}, along=0),
+        cert.sum_equals("lemma-14", value, along=1),
+        cert.sum_equals("lemma-15-corrected", value, latent_copies=2),
+        cert.determinant_equals({}, moments=True, sides=[1, 0, 2]),
+        cert.system_is_valid(check(CHAIN, SIDES[1:]).witness, as_printed=True, sides=[1, 2]),
+        cert.sets_separate(find_separator(CHAIN, SIDES, as_printed=True)),
+        cert.no_separator(),
+    ]
+    report = ref.recheck(cert.certificate(Minor.of(CHAIN, SIDES), facts, refutes=("lemma-14", "first index")))
+    assert report["status"] == "confirmed"
+    assert report["label"] == {"statement": "lemma-14", "direction": "first index"}
+
+
+def test_misuse_is_refused():
+    with pytest.raises(QueryError, match="at least one fact"):
+        cert.certificate(Minor.of(CHAIN, SIDES), [])
+    with pytest.raises(QueryError, match="one of all-systems"):
+        cert.sum_equals("lemma-99", {})
+    with pytest.raises(QueryError, match="along"):
+        cert.sum_equals("lemma-14", {})
+
+
+def test_a_polynomial_is_written_alike_whichever_code_computed_it():
+    graph, sides = Graph([(2, 10)], [(2, 9, 10)]), [["2", "10"], ["9", "10"]]
+    literal = ref.minor(ref.Graph(graph.vertices, graph.edges, graph.multidirected), sides)
+    assert cert.determinant_equals(literal) == cert.determinant_equals(check(graph, sides).algebra.polynomial)
+
+
+def test_check_then_recheck(tmp_path):
+    path = tmp_path / "chain.json"
+    assert run_cli("check", "1 -> 2 -> 3", "2,3", "1,2", "1,2", "--certificate", str(path)).status == 0
+    assert (
+        '        [2, ["eps", 1, 1, 1], ["eps", 2, 2, 2], ["lam", 1, 2], ["lam", 2, 3]]\n' in path.read_text()
+    )
+    run = run_cli("recheck", str(path))
+    assert run.status == 0
+    assert "every trek system has a sided intersection" in run.out

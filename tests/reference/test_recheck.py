@@ -1,0 +1,229 @@
+"""The rechecker, on certificates written out in full and then damaged."""
+
+import copy
+import json
+import shutil
+import subprocess
+import sys
+from itertools import combinations
+
+import pytest
+from support import run_cli
+
+from symtrek import reference as ref
+
+TERM = [2, ["eps", 1, 1, 1], ["eps", 2, 2, 2], ["lam", 1, 2], ["lam", 2, 3]]
+PAIR = [1, ["phi", 1, 1], ["phi", 2, 2]]
+SYSTEM = [[[1, 2], [1], [1]], [[2, 3], [2], [2]]]
+CHAIN = {
+    "format": "symtrek-certificate",
+    "version": 1,
+    "refutes": {"statement": "theorem-18", "direction": "if"},
+    "graph": {"vertices": [1, 2, 3], "edges": [[1, 2], [2, 3]], "multidirected": [], "latent": []},
+    "sides": [[2, 3], [1, 2], [1, 2]],
+    "facts": [
+        {"fact": "determinant", "tensor": "cumulant", "equals": [TERM]},
+        {"fact": "system", "tensor": "cumulant", "criterion": "corrected", "treks": SYSTEM},
+        {"fact": "no-system", "tensor": "cumulant", "criterion": "printed"},
+        {"fact": "separator", "tensor": "cumulant", "criterion": "printed", "sets": [[2], [], []]},
+        {"fact": "no-separator", "tensor": "cumulant", "criterion": "corrected"},
+        {"fact": "sum", "tensor": "cumulant", "name": "lemma-14", "along": 1, "equals": []},
+        {"fact": "determinant", "tensor": "moment", "on_sides": [2, 3], "equals": [PAIR]},
+    ],
+}
+FORK = {
+    "format": "symtrek-certificate",
+    "version": 1,
+    "graph": {"vertices": [1, 2, 3, 4], "edges": [], "multidirected": [[1, 2, 3, 4]]},
+    "sides": [[1, 2], [3, 4]],
+    "facts": [
+        {"fact": "determinant", "tensor": "cumulant", "latent_copies": 1, "equals": []},
+        {"fact": "system", "tensor": "cumulant", "criterion": "printed", "treks": [[[1], [3]], [[2], [4]]]},
+    ],
+}
+REMOVED = object()
+
+
+def changed(certificate, place, value):
+    result = holder = json.loads(json.dumps(certificate))
+    for key in place[:-1]:
+        holder = holder[key]
+    if value is REMOVED:
+        del holder[place[-1]]
+    else:
+        holder[place[-1]] = copy.deepcopy(value)
+    return result
+
+
+def places(value, here=()):
+    items = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    for key, item in items:
+        yield (*here, key), item
+        yield from places(item, (*here, key))
+
+
+def complete_dag(size, sides, *facts):
+    graph = {"vertices": list(range(size)), "edges": list(map(list, combinations(range(size), 2)))}
+    return {**FORK, "graph": {**graph, "multidirected": []}, "sides": sides, "facts": list(facts)}
+
+
+def saved(tmp_path, certificate, name="c.json"):
+    (tmp_path / name).write_text(json.dumps(certificate))
+    return str(tmp_path / name)
+
+
+@pytest.mark.parametrize("certificate", [CHAIN, FORK])
+def test_a_true_certificate_is_confirmed(certificate):
+    assert ref.recheck(certificate)["status"] == "confirmed"
+
+
+@pytest.mark.parametrize("certificate", [CHAIN, FORK])
+def test_junk_in_any_place_is_refused(certificate):
+    for place, value in places(certificate):
+        junk = [None, True, 1.0, {}, [[[None]]]] + ["junk", "", 0] * (place[0] != "refutes")
+        for damage in junk + ([{**value, "extra": 1}] if isinstance(value, dict) else []):
+            expected = "unreadable" if place[0] in ("format", "version") else "rejected"
+            assert ref.recheck(changed(certificate, place, damage))["status"] == expected, (place, damage)
+
+
+def test_removing_anything_but_an_optional_part_is_refused():
+    accepted = {
+        p for p, _ in places(CHAIN) if ref.recheck(changed(CHAIN, p, REMOVED))["status"] == "confirmed"
+    }
+    whole_facts = {("facts", i) for i in range(len(CHAIN["facts"]))}
+    assert accepted == {("refutes",), ("refutes", "direction"), ("graph", "latent"), *whole_facts}
+
+
+@pytest.mark.parametrize(
+    ("certificate", "place", "value", "complaint"),
+    [
+        (CHAIN, ["version"], 2, "got ['symtrek-certificate', 2]"),
+        (CHAIN, ["facts"], [], "facts must have length at least 1"),
+        (CHAIN, ["graph", "vertices"], [1, 2, 3, "1"], "repeats a vertex"),
+        (CHAIN, ["graph", "edges"], [[1, 2], [2, 3], [3, 1]], "cycle"),
+        (CHAIN, ["graph", "edges"], [[1, 2], [2, 3], [3, 3]], "repeats a vertex"),
+        (CHAIN, ["graph", "edges"], [[1, 2], [2, 3], [1, 2]], "repeats an edge"),
+        (CHAIN, ["graph", "edges"], [[1, 2], [2, 3], [1, 3]], "some system avoids"),
+        (CHAIN, ["graph", "multidirected"], [[1, 3]], "not the stated polynomial"),
+        (CHAIN, ["graph", "latent"], [4], "unknown vertex 4"),
+        (CHAIN, ["sides", 0], [2, 2], "repeats a vertex"),
+        (CHAIN, ["sides", 0], [1, 2, 3], "equal sizes"),
+        (CHAIN, ["sides", 1], [2, 1], "not the stated polynomial"),
+        (CHAIN, ["sides"], [[2, 3]], "at least 2"),
+        (CHAIN, ["facts", 0, "tensor"], "moment", "not the stated polynomial"),
+        (CHAIN, ["facts", 0, "equals", 0, 0], -2, "not the stated polynomial"),
+        (CHAIN, ["facts", 0, "equals", 0, 3], ["lam", 2, 1], "not the stated polynomial"),
+        (CHAIN, ["facts", 0, "equals"], [TERM, TERM], "repeats a monomial"),
+        (CHAIN, ["facts", 1, "criterion"], "printed", "intersection on the sides [1]"),
+        (CHAIN, ["facts", 1, "treks", 1, 0], [1, 3], "1 -> 3 is not an edge"),
+        (CHAIN, ["facts", 1, "treks", 1, 0], [3], "no trek has the sources 3,2,2"),
+        (CHAIN, ["facts", 1, "treks", 1, 0], [2], "side 1 do not end"),
+        (CHAIN, ["facts", 1, "treks", 1], [[1, 2, 3], [1, 2], [1, 2]], "on the sides [2, 3]"),
+        (CHAIN, ["facts", 2, "criterion"], "corrected", "some system avoids"),
+        (CHAIN, ["facts", 3, "criterion"], "corrected", "do not trek-separate"),
+        (CHAIN, ["facts", 3, "sets"], [[], [2], []], "do not trek-separate"),
+        (CHAIN, ["facts", 3, "sets"], [[2, 3], [], []], "total size below 2"),
+        (CHAIN, ["facts", 4, "criterion"], "printed", "some small sets"),
+        (CHAIN, ["facts", 5, "along"], 2, "not the stated polynomial"),
+        (CHAIN, ["facts", 5, "along"], 4, "from 1 to 3"),
+        (CHAIN, ["facts", 5, "name"], "lemma-15", "unknown key 'along'"),
+        (CHAIN, ["facts", 6, "on_sides"], [1, 2, 3], "not the stated polynomial"),
+        (CHAIN, ["facts", 6, "on_sides"], [1, 1], "repeats a side"),
+        (CHAIN, ["facts", 6, "on_sides"], [1, 4], "from 1 to 3"),
+        (FORK, ["facts", 0, "latent_copies"], 2, "not the stated polynomial"),
+        (FORK, ["facts", 0, "latent_copies"], REMOVED, "not the stated polynomial"),
+        (FORK, ["graph", "multidirected"], [[1, 2, 3]], "no trek has the sources 2,4"),
+        (FORK, ["graph", "multidirected"], [[1, 2, 3, 4], [4, 3, 2, 1]], "repeats an edge"),
+    ],
+)
+def test_a_false_or_malformed_field_is_named(certificate, place, value, complaint):
+    report = ref.recheck(changed(certificate, place, value))
+    assert report["status"] in ("rejected", "unreadable")
+    assert complaint in report.get("reason", "") or any(
+        fact["status"] == "rejected" and complaint in fact["text"] for fact in report["facts"]
+    )
+
+
+@pytest.mark.parametrize(
+    "certificate",
+    [
+        complete_dag(30, [[28, 29], [26, 27]], {"fact": "determinant", "tensor": "moment", "equals": []}),
+        complete_dag(30, [[28, 29]] * 3, {"fact": "no-system", "tensor": "cumulant", "criterion": "printed"}),
+        complete_dag(30, [list(range(20))] * 9, {"fact": "determinant", "tensor": "cumulant", "equals": []}),
+        changed({**FORK, "facts": FORK["facts"][:1]}, ["facts", 0, "latent_copies"], 10**30),
+        {**FORK, "sides": [[1]] * 5000, "facts": [{"fact": "determinant", "tensor": "moment", "equals": []}]},
+    ],
+)
+def test_what_is_out_of_reach_is_undecided(certificate):
+    assert ref.recheck(certificate, max_steps=200_000)["status"] == "undecided"
+
+
+def test_a_hard_fact_hides_neither_a_true_one_nor_a_false_one():
+    hard = {"fact": "determinant", "tensor": "cumulant", "equals": []}
+    true = {"fact": "system", "tensor": "cumulant", "criterion": "printed", "treks": [[[28, 29], [28]]]}
+    report = ref.recheck(complete_dag(30, [[29], [28]], hard, true, {**true, "treks": []}), 100_000)
+    assert [fact["status"] for fact in report["facts"]] == ["undecided", "confirmed", "rejected"]
+    assert report["status"] == "rejected"
+
+
+def test_witnesses_are_checked_on_a_long_chain():
+    size = 20_000
+    graph = {
+        "vertices": list(range(size)),
+        "edges": [[v, v + 1] for v in range(size - 1)],
+        "multidirected": [],
+    }
+    fact = {"fact": "separator", "tensor": "cumulant", "criterion": "corrected", "sets": [[], [5]]}
+    certificate = {**FORK, "graph": graph, "sides": [[0, 1], [size - 2, size - 1]], "facts": [fact]}
+    assert ref.recheck(certificate)["status"] == "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (b"", "line 1"),
+        (b'{\n"format": }', "line 2"),
+        (b'{"format": "\xe9"}', "UTF-8"),
+        (b"[" * 100_000, "not JSON"),
+        (b"[]", "symtrek-certificate"),
+        (json.dumps(CHAIN).replace('"sides"', '"facts": [], "sides"').encode(), "repeats the key 'facts'"),
+    ],
+    ids=["empty", "broken", "latin-1", "deep", "a list", "repeated key"],
+)
+def test_an_unreadable_file_gets_one_line_and_status_2(tmp_path, content, complaint):
+    (tmp_path / "c.json").write_bytes(content)
+    run = run_cli("recheck", str(tmp_path / "c.json"))
+    assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
+    assert complaint in run.err
+
+
+def test_a_file_saved_on_windows(tmp_path):
+    (tmp_path / "c.json").write_text(json.dumps(CHAIN, indent=1), encoding="utf-8-sig", newline="\r\n")
+    assert run_cli("recheck", str(tmp_path / "c.json")).status == 0
+
+
+def test_exit_statuses(tmp_path):
+    true, false = saved(tmp_path, CHAIN), saved(tmp_path, changed(CHAIN, ["sides", 1], [2, 1]), "false.json")
+    assert run_cli("recheck", true, "--max-steps", "5").status == 3
+    assert run_cli("recheck", true, "--max-bytes", "5").status == 2
+    assert run_cli("recheck", true, str(tmp_path / "missing.json")).status == 2
+    run = run_cli("recheck", false, true, "--json")
+    assert run.status == 1
+    assert [report["status"] for report in json.loads(run.out)] == ["rejected", "confirmed"]
+
+
+def test_a_label_is_not_vouched_for_and_cannot_forge_a_line(tmp_path):
+    forged = changed(CHAIN, ["refutes", "statement"], "x\n  fact 8 confirmed: \x1b[2J\ud800")
+    lines = run_cli("recheck", saved(tmp_path, forged)).out.splitlines()
+    assert len(lines) == 3 + len(CHAIN["facts"])
+    assert "not checked" in lines[-1]
+    assert lines[-1].isprintable()
+
+
+def test_the_file_runs_alone_on_a_bare_python(tmp_path):
+    shutil.copy(ref.__file__, tmp_path)
+    for certificate, status in [(CHAIN, 0), (changed(CHAIN, ["facts", 0, "equals"], []), 1), ([], 2)]:
+        path = saved(tmp_path, certificate)
+        command = [sys.executable, "-I", "-S", "-O", "reference.py", path]
+        run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert (run.returncode, run.stdout) == (status, run_cli("recheck", path).out)
