@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,11 @@ Indices: TypeAlias = tuple[tuple[int, ...], ...]  # sides, as in `Minor.indices`
 
 def count_multisets(letters: int, length: int) -> int:
     return math.comb(letters + length - 1, length) if letters else int(length == 0)
+
+
+def widest_split(letters: int, length: int) -> int:
+    """The most pairs of multisets that have this total length and a given share of it each."""
+    return count_multisets(letters, length // 2) * count_multisets(letters, length - length // 2)
 
 
 @lru_cache(maxsize=64)
@@ -130,8 +136,12 @@ class Peeling:
     left: Index  # [way, choice]: what remains, as a choice of sides that are one shorter
 
 
-@lru_cache(maxsize=32)
+_peelings: WeakValueDictionary[SideChoices, Peeling] = WeakValueDictionary()  # large, so kept only while in use
+
+
 def peel(choices: SideChoices) -> Peeling:
+    if known := _peelings.get(choices):
+        return known
     single, shorter = (
         SideChoices(choices.vertices, choices.order, size, choices.apart) for size in (1, choices.size - 1)
     )
@@ -151,7 +161,7 @@ def peel(choices: SideChoices) -> Peeling:
         ways = slice(start, start + step)
         taken[ways] = single.number(vertex[rows, places[ways, None]])
         left[ways] = shorter.number(remainder[rows, places[ways, None]])
-    return Peeling(places, taken, left)
+    return _peelings.setdefault(choices, Peeling(places, taken, left))
 
 
 @lru_cache(maxsize=32)

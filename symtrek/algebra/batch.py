@@ -1,0 +1,149 @@
+"""Definition 9 modulo a prime, for many graphs and every choice of sides at once.
+
+Every table has the graphs on its last axis, so each step is a few long, contiguous integer operations.
+The determinants of one size are expanded along their first index into those of the size before.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symtrek.algebra.batch_points import PRIME_BITS, Point, Residues
+from symtrek.graphs.batch import GraphBatch, pack
+from symtrek.graphs.choices import (
+    Index,
+    SideChoices,
+    multisets,
+    number_multisets,
+    peel,
+    split_off_block,
+    supports,
+    widest_split,
+    with_letter,
+    without_last,
+)
+from symtrek.graphs.minor import is_signed
+
+_TERMS_PER_REDUCTION = 1 << (64 - 2 * PRIME_BITS)  # so many products and one residue fit in 64 bits
+_PRODUCTS_AT_ONCE = 1 << 15  # two arrays of these fit a second-level cache
+_TABLE_CELLS = 1 << 21  # the most residues in a table, unless one graph needs more
+_GRAPHS_AT_ONCE = 128
+
+
+class BatchMinors:
+    """The minors of one tensor, of sizes 1 to `size`. `choices[n - 1]` numbers those of size n."""
+
+    def __init__(self, vertices: int, order: int, size: int, *, moments: bool) -> None:
+        self.order, self.moments = order, moments
+        apart = int(not is_signed(0, order))
+        self.choices = [SideChoices(vertices, order, n, apart) for n in range(1, size + 1)]
+        self._entries = number_multisets(vertices, self.choices[0].rows())
+        self._peelings = [peel(choices) for choices in self.choices[1:]]
+        # The entries are listed twice, the second time negated, so that a sign costs no arithmetic.
+        self._signed_entries = [
+            peeling.taken + (peeling.places.sum(axis=1, keepdims=True) % 2 * len(self._entries)).astype(np.int32)
+            for peeling in self._peelings
+        ]
+        rows = max(widest_split(vertices, order), *(choices.count for choices in self.choices))
+        self._step = max(1, min(_GRAPHS_AT_ONCE, _TABLE_CELLS // rows))
+
+    def zeros(self, graphs: GraphBatch, points: Sequence[Point]) -> list[NDArray[np.uint64]]:
+        """By size, [choice, packed graphs]: whether the minor is zero at every point."""
+        words: list[list[NDArray[np.uint64]]] = []
+        whole_words = -(-self._step // 64) * 64
+        for start in range(0, len(graphs), whole_words):
+            block = graphs[start : start + whole_words]
+            zeros = [np.ones((choices.count, len(block)), dtype=np.bool_) for choices in self.choices]
+            for first in range(0, len(block), self._step):
+                some = slice(first, first + self._step)
+                for point in points:
+                    self._strike_nonzero(block[some], point, [table[:, some] for table in zeros])
+            words.append([pack(table) for table in zeros])
+        return [np.concatenate(pieces, axis=1) for pieces in zip(*words, strict=True)]
+
+    def residues(self, graphs: GraphBatch, point: Point) -> Iterator[Residues]:
+        """By size, [choice, graph]: the value of the minor."""
+        minors = entries = _tensor(graphs, self.order, point, moments=self.moments)[self._entries]
+        yield entries
+        signed = np.concatenate([entries, np.uint64(point.prime) - entries])
+        for taken, peeling in zip(self._signed_entries, self._peelings, strict=True):
+            minors = _sums_of_products(signed, taken, minors, peeling.left, point.prime)
+            yield minors
+
+    def _strike_nonzero(self, graphs: GraphBatch, point: Point, zeros: list[NDArray[np.bool_]]) -> None:
+        for table, minors in zip(zeros, self.residues(graphs, point), strict=True):
+            table &= minors == 0
+
+
+def _tensor(graphs: GraphBatch, order: int, point: Point, *, moments: bool) -> Residues:
+    """[multiset, graph]: the noise tensor, multiplied by (I − Λ)⁻¹ along one index after another."""
+    vertices, count = graphs.vertices, len(graphs)
+    inverse = _inverse(graphs, point).reshape(-1, count)
+    table = _noise(graphs, order, point, moments=moments)  # [(indices multiplied, indices left), graph]
+    for done in range(1, order + 1):
+        before, end = without_last(vertices, done)
+        with_source = with_letter(vertices, order - done)
+        stride = len(multisets(vertices, order - done + 1))
+        cells = before[:, None] * stride + with_source[:, None, :]
+        factors = np.repeat(np.arange(vertices)[:, None] * vertices + end, with_source.shape[1], axis=1)
+        table = _sums_of_products(inverse, factors, table, cells.reshape(vertices, -1), point.prime)
+    return table
+
+
+def _inverse(graphs: GraphBatch, point: Point) -> Residues:
+    """[u, v, graph]: (I − Λ)⁻¹, by substitution in B = I + BΛ."""
+    weights = graphs.adjacency() * point.weights[:, :, None]
+    inverse = np.zeros_like(weights)
+    for v in range(graphs.vertices):
+        inverse[:v, v] = _reduce((inverse[:v, :v] * weights[:v, v]).sum(axis=1), point.prime)
+        inverse[v, v] = 1
+    return inverse
+
+
+def _noise(graphs: GraphBatch, order: int, point: Point, *, moments: bool) -> Residues:
+    """[multiset, graph]: the cumulants of the noise, or its moments by the moment–cumulant formula."""
+    vertices, joined = graphs.vertices, graphs.joined()
+
+    def cumulants(length: int) -> Residues:
+        return np.multiply(joined[supports(multisets(vertices, length))], point.noise[length][:, None])
+
+    if not moments:
+        return cumulants(order)
+    known: dict[int, Residues] = {}
+    for length in (*range(2, order - 1), order):
+        total = cumulants(length)
+        for block in range(2, length - 1):  # the noise is centred, so no block has one member
+            inside, outside = split_off_block(vertices, length, block)
+            total += _sums_of_products(cumulants(block), inside, known[length - block], outside, point.prime)
+        known[length] = _reduce(total, point.prime)
+    return known[order]
+
+
+def _sums_of_products(a: Residues, a_rows: Index, b: Residues, b_rows: Index, prime: int) -> Residues:
+    """[i, graph]: the sum over t of a[a_rows[t, i], graph] · b[b_rows[t, i], graph]."""
+    terms, count = a_rows.shape
+    groups = -(-terms // _TERMS_PER_REDUCTION)
+    group = -(-terms // groups)
+    step = max(1, _PRODUCTS_AT_ONCE // (group * a.shape[1]))
+    sums = np.empty((count, a.shape[1]), dtype=np.uint64)
+    for start in range(0, count, step):
+        rows = slice(start, start + step)
+        for first in range(0, terms, group):
+            products = a.take(a_rows[first : first + group, rows], axis=0)
+            products *= b.take(b_rows[first : first + group, rows], axis=0)
+            if first:
+                products[0] += sums[rows]
+            _reduce(np.add.reduce(products, axis=0, out=sums[rows]), prime)
+    return sums
+
+
+def _reduce(values: Residues, prime: int) -> Residues:
+    """In place. NumPy divides by a constant several times faster than it takes a remainder."""
+    modulus = np.uint64(prime)
+    multiples = values // modulus
+    multiples *= modulus
+    values -= multiples
+    return values
