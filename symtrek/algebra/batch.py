@@ -44,7 +44,8 @@ class BatchMinors:
         self._peelings = [peel(choices) for choices in self.choices[1:]]
         # The entries are listed twice, the second time negated, so that a sign costs no arithmetic.
         self._signed_entries = [
-            peeling.taken + (peeling.places.sum(axis=1, keepdims=True) % 2 * len(self._entries)).astype(np.int32)
+            peeling.taken
+            + (peeling.places.sum(axis=1, keepdims=True) % 2 * len(self._entries)).astype(np.int32)
             for peeling in self._peelings
         ]
         rows = max(widest_split(vertices, order), *(choices.count for choices in self.choices))

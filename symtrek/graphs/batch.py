@@ -48,8 +48,8 @@ class GraphBatch:
 
     def edge_counts(self) -> NDArray[np.uint8]:
         """[graph]: the number of edges, directed and multidirected."""
-        directed = np.bitwise_count(self.parents).sum(axis=1, dtype=np.uint8)
-        return np.add(directed, np.bitwise_count(self.multidirected), dtype=np.uint8)
+        directed: NDArray[np.uint8] = np.bitwise_count(self.parents).sum(axis=1, dtype=np.uint8)
+        return directed + np.bitwise_count(self.multidirected)
 
     def adjacency(self) -> NDArray[np.bool_]:
         """[u, v, graph]: whether u → v is an edge."""

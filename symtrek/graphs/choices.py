@@ -136,7 +136,9 @@ class Peeling:
     left: Index  # [way, choice]: what remains, as a choice of sides that are one shorter
 
 
-_peelings: WeakValueDictionary[SideChoices, Peeling] = WeakValueDictionary()  # large, so kept only while in use
+_peelings: WeakValueDictionary[SideChoices, Peeling] = (
+    WeakValueDictionary()
+)  # large, so kept only while in use
 
 
 def peel(choices: SideChoices) -> Peeling:

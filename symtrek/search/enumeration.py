@@ -119,7 +119,7 @@ def _is_greatest(parents: Parents) -> NDArray[np.bool_]:
     graph = np.arange(count)
     old = np.ascontiguousarray(parents.T)
     new = np.zeros_like(old)  # each vertex's placed parents, under their new labels
-    unplaced = np.full(count, 255, dtype=np.uint8)
+    unplaced: NDArray[Any] = np.full(count, 255, dtype=np.uint8)
     for place in range(vertices):
         ready = (old | own) & unplaced == own
         given = parents[:, place].take(graph)

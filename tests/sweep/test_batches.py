@@ -90,7 +90,9 @@ def test_systems_exist_where_the_definition_has_one(
         for answer in (False, True):
             cases = np.argwhere(exist == answer).tolist()
             for choice, index in source.sample(cases, min(draws, len(cases))):
-                assert reference.has_system(*literal(batch, index, sides[choice]), moments, as_printed) == answer
+                assert (
+                    reference.has_system(*literal(batch, index, sides[choice]), moments, as_printed) == answer
+                )
 
 
 def test_the_largest_residues_do_not_overflow():

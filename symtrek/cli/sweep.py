@@ -1,0 +1,61 @@
+"""`symtrek sweep`: a claim on every small graph."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from symtrek.cli.options import FOUND, UNDECIDED, Json, Seed, print_json
+from symtrek.cli.progress import progress_bar
+
+
+def sweep(
+    claim: Annotated[
+        str, typer.Argument(metavar="CLAIM", help="An id such as theorem-18-corrected, or file.py:name.")
+    ],
+    order: Annotated[int, typer.Option(metavar="K", help="The number of sides.")],
+    vertices: Annotated[int, typer.Option(metavar="P", help="The number of vertices in each graph.")],
+    size: Annotated[int, typer.Option(metavar="N", help="The most vertices in a side.")],
+    workers: Annotated[
+        int | None, typer.Option(metavar="W", help="The number of processes.", show_default="all cores")
+    ] = None,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Expand every minor, in place of evaluating it at random points.")
+    ] = False,
+    minimal: Annotated[
+        bool,
+        typer.Option("--minimal", help="List the counterexamples that contain no other, up to isomorphism."),
+    ] = False,
+    checkpoint: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Save progress here, and resume from it.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+    ] = None,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Test a claim on every graph with P vertices and every choice of sides of size up to N."""
+    from symtrek.search.sweep import sweep as run
+
+    with progress_bar("graphs") as progress:
+        report = run(
+            claim,
+            order=order,
+            vertices=vertices,
+            size=size,
+            workers=workers,
+            exact=exact,
+            minimal=minimal,
+            checkpoint=checkpoint,
+            scheduler=scheduler,
+            seed=seed,
+            progress=progress,
+        )
+    if json:
+        print_json(report.to_json())
+    else:
+        print(report)
+    if report.counterexamples or report.undecided:
+        raise typer.Exit(FOUND if report.counterexamples else UNDECIDED)

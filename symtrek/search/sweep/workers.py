@@ -1,0 +1,146 @@
+"""Worker processes on this machine.
+
+Each is a fresh interpreter that reads tasks from a pipe. So a user's script is never imported again, a
+worker that dies can be replaced alone, and when the sweep is killed the closing pipe ends its workers.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import traceback
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import IO, cast
+
+from symtrek.errors import Undecided
+from symtrek.search.sweep.engine import Result, Task
+from symtrek.search.sweep.portable import run_packed
+
+_ATTEMPTS = 3
+_TASKS_AHEAD_PER_WORKER = 4
+_START = "import sys; sys.path[:] = sys.argv[1:]; from symtrek.search.sweep.workers import serve; serve()"
+
+
+def run_on_workers(job: bytes, tasks: Iterable[Task], count: int) -> Generator[Result]:
+    """The results, in the order of the tasks."""
+    workers = [_Worker() for _ in range(count)]
+    idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
+    for worker in workers:
+        idle.put(worker)
+
+    def run(task: Task) -> Result:
+        worker = idle.get()
+        try:
+            return worker.run(job, task)
+        finally:
+            idle.put(worker)
+
+    threads = ThreadPoolExecutor(count)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for task in tasks:
+            pending.append(threads.submit(run, task))
+            if len(pending) >= _TASKS_AHEAD_PER_WORKER * count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for worker in workers:
+            worker.dismiss()
+        threads.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.reap()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._dismissed = False
+        self._lock = threading.Lock()
+
+    def run(self, job: bytes, task: Task) -> Result:
+        for _ in range(_ATTEMPTS):
+            with self._lock:
+                if self._dismissed:
+                    break
+                process = self._process = self._process or subprocess.Popen(
+                    [sys.executable, "-c", _START, *map(str, sys.path)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+                    start_new_session=True,  # Ctrl-C reaches only the sweep itself
+                )
+            try:
+                _send((job, task), cast(IO[bytes], process.stdin))
+                reply: Result | Exception = pickle.load(cast(IO[bytes], process.stdout))
+            except (EOFError, OSError, pickle.UnpicklingError):
+                self.reap()
+                continue
+            if isinstance(reply, Exception):
+                raise reply
+            return reply
+        raise Undecided(
+            f"a worker died {_ATTEMPTS} times on the graphs from number {task.start + 1:,}; "
+            "if memory ran out, use fewer workers"
+        )
+
+    def dismiss(self) -> None:
+        with self._lock:
+            self._dismissed = True
+            if self._process:
+                self._process.kill()
+
+    def reap(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+        if process:
+            with contextlib.suppress(OSError), process:
+                process.kill()
+
+
+def _send(message: object, pipe: IO[bytes]) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def serve() -> None:
+    """The life of a worker."""
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a claim prints must stay out of the replies
+    requests: queue.SimpleQueue[tuple[bytes, Task]] = queue.SimpleQueue()
+
+    def listen() -> None:
+        try:
+            while True:
+                requests.put(pickle.load(sys.stdin.buffer))
+        finally:
+            os._exit(0)  # the sweep is gone, so stop even in the middle of a task
+
+    threading.Thread(target=listen, daemon=True).start()
+    with contextlib.suppress(BrokenPipeError):
+        while True:
+            try:
+                reply: Result | Exception = run_packed(*requests.get())
+            except Exception as error:
+                reply = _portable(error)
+            sys.stdout.flush()
+            _send(reply, replies)
+    os._exit(0)
+
+
+def _portable(error: Exception) -> Exception:
+    """The error with its traceback as a note, or a stand-in if it cannot cross the pipe."""
+    trace = "".join(traceback.format_exception(error))
+    try:
+        error = pickle.loads(pickle.dumps(error))
+    except Exception:
+        error = RuntimeError(f"{type(error).__name__}: {error}")
+    error.add_note(f"In a worker:\n{trace}")
+    return error
