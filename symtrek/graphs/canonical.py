@@ -1,0 +1,30 @@
+"""The canonical DAG of a mixed graph (proof of Theorem 32)."""
+
+from __future__ import annotations
+
+from symtrek.errors import QueryError
+from symtrek.graphs.graph import Graph, GraphLike, as_graph
+
+_MOST_EDGES = 5_000_000
+
+
+def canonical_dag(graph: GraphLike, *, copies: int = 1) -> Graph:
+    """Replace the i-th multidirected edge by the latent parents `Li_1`, `Li_2`, … of its vertices.
+
+    This is another model. A minor of size n is sure to vanish on both or neither only with n `copies`.
+
+    >>> print(canonical_dag(Graph(multidirected=[(1, 2)])))
+    L1_1 [latent]; L1_1 -> 1; L1_1 -> 2
+    """
+    graph = as_graph(graph)
+    most = _MOST_EDGES // max(sum(map(len, graph.multidirected)), 1)
+    if not isinstance(copies, int) or not 1 <= copies <= most:
+        raise QueryError(f"copies must be a whole number from 1 to {most:,}, got {copies!r}")
+    prefix = "L" * (1 + max((len(name) - len(name.lstrip("L")) for name in graph.names), default=0))
+    causes = {
+        f"{prefix}{i}_{copy}": edge
+        for i, edge in enumerate(graph.multidirected, start=1)
+        for copy in range(1, copies + 1)
+    }
+    edges = [(cause, vertex) for cause, edge in causes.items() for vertex in edge]
+    return Graph([*graph.edges, *edges], vertices=graph.vertices, latent=[*graph.latent, *causes])
