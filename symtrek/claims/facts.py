@@ -1,12 +1,18 @@
-"""The named facts that a claim can read. Each is true or false of a graph and its sides."""
+"""The named facts that a claim can read. Each is true or false of a case, and can certify which."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TypeAlias
+from functools import lru_cache
+from typing import Literal
 
+from symtrek import certificates, reference
 from symtrek.algebra.decision import is_zero
-from symtrek.errors import QueryError
+from symtrek.algebra.expander import expand_minor
+from symtrek.certificates import Json
+from symtrek.errors import QueryError, Undecided
+from symtrek.graphs.canonical import canonical_dag
 from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
 from symtrek.treks.search import search_system
@@ -14,7 +20,9 @@ from symtrek.treks.separators import search_separator
 
 
 @dataclass(frozen=True, kw_only=True)
-class _OfMinor:
+class Fact(ABC):
+    """Something about the minor of cumulants or moments on some of a case's sides."""
+
     moments: bool = False
     sides: tuple[int, ...] | None = None  # which sides, counted from 0 and in this order; None is all
 
@@ -25,7 +33,7 @@ class _OfMinor:
     def positions(self, order: int) -> tuple[int, ...]:
         if self.sides is None:
             return tuple(range(order))
-        if len(self.sides) < 2 or not all(side in range(order) for side in self.sides):
+        if not 2 <= len(set(self.sides) & set(range(order))) == len(self.sides):
             raise QueryError(f"a fact's sides must be two or more of 0..{order - 1}, got {self.sides}")
         return self.sides
 
@@ -33,17 +41,34 @@ class _OfMinor:
         """The minor that this fact is about, within a case."""
         return Minor(case.graph, tuple(case.indices[j] for j in self.positions(case.order)), self.moments)
 
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether exchanging two signed sides of a case leaves the fact alone."""
+        return self.sides is None
+
+    @abstractmethod
+    def decide(self, case: Minor, budget: Budget) -> bool:
+        """The truth, exactly, or `Undecided` is raised."""
+
+    @abstractmethod
+    def certify(self, case: Minor, budget: Budget) -> list[Json]:
+        """The entries of a certificate that show the truth, whichever it is."""
+
 
 @dataclass(frozen=True, kw_only=True)
-class Vanishes(_OfMinor):
+class Vanishes(Fact):
     """The determinant is identically zero. The algebra alone decides this."""
 
     def decide(self, case: Minor, budget: Budget) -> bool:
         return is_zero(self.minor(case), budget)
 
+    def certify(self, case: Minor, budget: Budget) -> list[Json]:
+        value = expand_minor(self.minor(case), budget)
+        return [certificates.determinant_equals(value, moments=self.moments, sides=self.sides)]
+
 
 @dataclass(frozen=True, kw_only=True)
-class SystemExists(_OfMinor):
+class SystemExists(Fact):
     """Some trek system (split-trek system, for moments) has no intersection on a signed side.
 
     With `as_printed`, it has none on any side.
@@ -54,18 +79,119 @@ class SystemExists(_OfMinor):
     def decide(self, case: Minor, budget: Budget) -> bool:
         return search_system(self.minor(case), as_printed=self.as_printed, budget=budget).system is not None
 
+    def certify(self, case: Minor, budget: Budget) -> list[Json]:
+        system = search_system(self.minor(case), as_printed=self.as_printed, budget=budget).system
+        if system is None:
+            return [
+                certificates.no_system(as_printed=self.as_printed, moments=self.moments, sides=self.sides)
+            ]
+        return [certificates.system_is_valid(system, as_printed=self.as_printed, sides=self.sides)]
+
 
 @dataclass(frozen=True, kw_only=True)
-class SeparatorExists(_OfMinor):
-    """Sets of total size below n trek-separate the sides: by Definition 21 with `as_printed`, else corrected."""
+class SeparatorExists(Fact):
+    """Sets of total size below n separate the sides: by Definition 21 with `as_printed`, else corrected."""
 
     as_printed: bool = False
 
     def decide(self, case: Minor, budget: Budget) -> bool:
         return search_separator(self.minor(case), as_printed=self.as_printed, budget=budget) is not None
 
+    def certify(self, case: Minor, budget: Budget) -> list[Json]:
+        printed = self.as_printed
+        separator = search_separator(self.minor(case), as_printed=printed, budget=budget)
+        if separator is None:
+            return [certificates.no_separator(as_printed=printed, moments=self.moments, sides=self.sides)]
+        return [certificates.sets_separate(separator, sides=self.sides)]
 
-Fact: TypeAlias = Vanishes | SystemExists | SeparatorExists
+
+@dataclass(frozen=True, kw_only=True)
+class VanishesOnCanonicalDag(Fact):
+    """The determinant is zero on the canonical DAG with this many latent copies; "n" is a side's size."""
+
+    copies: int | Literal["n"] = 1
+
+    def _moved(self, case: Minor) -> tuple[Minor, int]:
+        copies = case.size if self.copies == "n" else self.copies
+        dag = _canonical_dag(case.graph, copies=copies)
+        return Minor.of(dag, self.minor(case).sides, moments=self.moments), copies
+
+    def decide(self, case: Minor, budget: Budget) -> bool:
+        return is_zero(self._moved(case)[0], budget)
+
+    def certify(self, case: Minor, budget: Budget) -> list[Json]:
+        minor, copies = self._moved(case)
+        value = expand_minor(minor, budget)
+        return [
+            certificates.determinant_equals(
+                value, moments=self.moments, sides=self.sides, latent_copies=copies
+            )
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SumVanishes(Fact):
+    """One of the sums in `reference.SUMS` is zero, by brute force."""
+
+    name: str
+    along: int | None = None
+
+    @property
+    def is_symmetric(self) -> bool:
+        return self.sides is None and self.along is None
+
+    def _sum(self, case: Minor) -> reference.Polynomial:
+        return _literally(self.minor(case), self.name, self.along or 0)
+
+    def decide(self, case: Minor, budget: Budget) -> bool:
+        return not self._sum(case)
+
+    def certify(self, case: Minor, budget: Budget) -> list[Json]:
+        value = self._sum(case)
+        return [
+            certificates.sum_equals(
+                self.name, value, along=self.along, moments=self.moments, sides=self.sides
+            )
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SumIsDeterminant(SumVanishes):
+    """One of those sums equals Definition 9 taken term by term.
+
+    The expander is not asked, since it rests on the Cauchy–Binet formula that these sums put to the test.
+    """
+
+    def decide(self, case: Minor, budget: Budget) -> bool:
+        return self._sum(case) == _literally(self.minor(case), None, 0)
+
+    def certify(self, case: Minor, budget: Budget) -> list[Json]:
+        determinant = Vanishes(moments=self.moments, sides=self.sides)
+        return [*determinant.certify(case, budget), *super().certify(case, budget)]
+
+
+_canonical_dag = lru_cache(maxsize=4)(canonical_dag)
+
+
+@lru_cache(maxsize=4)
+def _literally(minor: Minor, name: str | None, along: int) -> reference.Polynomial:
+    graph, sides = literal_case(minor)
+    try:
+        if name is None:
+            return reference.minor(graph, sides, minor.moments)
+        return reference.named_sum(graph, sides, name, minor.moments, along)
+    except reference.OutOfSteps:
+        raise Undecided(f"{minor} is beyond {reference.MAX_STEPS:,} steps of brute force") from None
+
+
+def literal_case(case: Minor) -> tuple[reference.Graph, list[list[str]]]:
+    """A case in the terms of `reference`."""
+    graph, names = case.graph, case.graph.names
+    edges = [(names[u], names[v]) for v, parents in enumerate(graph.indexed.parents) for u in parents]
+    multidirected = [[names[v] for v in edge] for edge in graph.indexed.multidirected]
+    literal = reference.Graph(names, edges, multidirected, reference.Budget(reference.MAX_STEPS))
+    return literal, [[names[v] for v in side] for side in case.indices]
+
 
 #: The facts that a claim's function gets by naming a parameter after one.
 STANDARD_FACTS: dict[str, Fact] = {
