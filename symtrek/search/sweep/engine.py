@@ -12,6 +12,7 @@ import numpy as np
 
 from symtrek.algebra.batch import BatchMinors
 from symtrek.algebra.batch_points import random_point
+from symtrek.algebra.expander import expand_minor
 from symtrek.claims.facts import Fact, Vanishes
 from symtrek.errors import Undecided
 from symtrek.graphs.batch import GraphBatch, pack, unpack
@@ -23,7 +24,7 @@ from symtrek.search.sweep.tally import KEPT_PER_PART, Case, Tally
 from symtrek.search.sweep.truth_table import TruthTable
 from symtrek.treks.batch import BatchSystems, Bits
 
-_WORDS_AT_ONCE = 1 << 13
+_WORDS_AT_ONCE = 1 << 16  # of all the facts together
 
 
 class Task(NamedTuple):
@@ -82,7 +83,7 @@ class Engine:
         return result
 
     def _wholesale(self, size: _Size, cases: Bits, tables: dict[Table, list[Bits]]) -> Iterator[_Judged]:
-        step = max(1, _WORDS_AT_ONCE // cases.shape[1])
+        step = max(1, _WORDS_AT_ONCE // (cases.shape[1] * max(8, len(size.reads))))
         for start in range(0, len(cases), step):
             some = slice(start, start + step)
             facts = [
@@ -119,10 +120,9 @@ def decide(job: Job, case: Minor) -> dict[str, bool]:
     budget = Budget(timeout=None)
     if not (job.exact and job.facts):
         return job.claim.outcome(case, budget)
-    from symtrek.algebra.expander import expand_minor
 
     def value(fact: Fact) -> bool:
-        if isinstance(fact, Vanishes):
+        if type(fact) is Vanishes:
             return expand_minor(fact.minor(case), budget).is_zero
         return fact.decide(case, budget)
 

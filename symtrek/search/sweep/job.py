@@ -37,7 +37,7 @@ class Table(NamedTuple):
     @classmethod
     def of(cls, fact: Fact, order: int) -> Table:
         order = len(fact.positions(order))
-        as_printed = not isinstance(fact, Vanishes) and fact.as_printed and not is_signed(0, order)
+        as_printed = isinstance(fact, SystemExists) and fact.as_printed and not is_signed(0, order)
         return cls(isinstance(fact, Vanishes), order, fact.moments, as_printed)
 
     def choices(self, vertices: int, size: int) -> SideChoices:
@@ -82,7 +82,7 @@ class Job:
     @cached_property
     def wholesale(self) -> bool:
         """Whether whole batches are judged at once, and not each case alone."""
-        simple = all(isinstance(fact, Vanishes | SystemExists) for fact in self.facts.values())
+        simple = all(type(fact) in (Vanishes, SystemExists) for fact in self.facts.values())
         return bool(self.facts) and simple and not self.exact
 
     @cached_property

@@ -10,6 +10,7 @@ from typing import Any
 from symtrek.claims.claim import WHOLE, GraphClass
 from symtrek.display import Displayed
 from symtrek.evidence import Evidence
+from symtrek.graphs.json_format import graph_to_json
 from symtrek.graphs.minor import Minor
 from symtrek.graphs.names import quoted
 
@@ -59,8 +60,8 @@ class SweepReport(Displayed):
             **vars(self),
             "evidence": self.evidence.value,
             "parts": dict(self.parts),
-            "error_bound": float(_power_of_two(self.error_bound)),
-            "count_error_bound": float(_power_of_two(self.count_error_bound)),
+            "error_bound": _rounded_up(self.error_bound),
+            "count_error_bound": _rounded_up(self.count_error_bound),
             "smallest": list(map(_case_to_json, self.smallest)),
             "smallest_by_part": {part: _case_to_json(case) for part, case in self.smallest_by_part.items()},
             "minimal": None if self.minimal is None else list(map(_case_to_json, self.minimal)),
@@ -92,31 +93,30 @@ class SweepReport(Displayed):
             return f"every {'other ' if self.undecided else ''}case was decided exactly"
         points = f"{_some(self.points, 'random point')} (seed {self.seed})"
         if not self.counterexamples:
-            chance = _at_most(self.error_bound)
-            return f"zeros hold at {points}; the chance of missing a counterexample is {chance}"
+            chance = _rounded_up(self.error_bound)
+            return f"zeros hold at {points}; the chance of missing a counterexample is at most {chance}"
         if self.proved == self.counterexamples:
             known = f"all are proved; the cases that hold rest on zeros at {points}"
         else:
             doubtful = self.counterexamples - self.proved
             known = f"those shown are proved; {doubtful:,} of those counted rest on zeros at {points}"
-        return f"{known}; the chance that a count is wrong is {_at_most(self.count_error_bound)}"
+        return f"{known}; the chance of a wrong count is at most {_rounded_up(self.count_error_bound)}"
 
 
 def _some(count: int, one: str, several: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else several or one + 's'}"
 
 
-def _bits(bound: Fraction) -> int:
-    return (bound.denominator // bound.numerator).bit_length() - 1
+def _rounded_up(bound: Fraction) -> str:
+    """To a power of two.
 
-
-def _power_of_two(bound: Fraction) -> Fraction:
-    """Rounded up, to what a float holds exactly."""
-    return bound and Fraction(1, 2 ** _bits(bound))
-
-
-def _at_most(bound: Fraction) -> str:
-    return f"at most 2^-{_bits(bound)}" if bound and _bits(bound) else f"at most {_power_of_two(bound)}"
+    >>> _rounded_up(Fraction(1, 9)), _rounded_up(Fraction(2, 3)), _rounded_up(Fraction(0))
+    ('2^-3', '1', '0')
+    """
+    if not bound:
+        return "0"
+    bits = (bound.denominator // bound.numerator).bit_length() - 1
+    return f"2^-{bits}" if bits else "1"
 
 
 def _case_to_text(case: Minor) -> str:
@@ -125,13 +125,4 @@ def _case_to_text(case: Minor) -> str:
 
 
 def _case_to_json(case: Minor) -> dict[str, Any]:
-    graph = case.graph
-    return {
-        "graph": {
-            "vertices": list(graph.vertices),
-            "edges": list(map(list, graph.edges)),
-            "multidirected": list(map(list, graph.multidirected)),
-            "latent": list(graph.latent),
-        },
-        "sides": list(map(list, case.sides)),
-    }
+    return {"graph": graph_to_json(case.graph), "sides": list(map(list, case.sides))}

@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from functools import cache
 
+from symtrek.claims.catalogue import find_claim
 from symtrek.claims.claim import Claim
 from symtrek.errors import Contradiction, QueryError
 from symtrek.files import FilePath
@@ -47,18 +48,11 @@ def sweep(
     `workers` defaults to all cores, and `scheduler` is the address of a Dask scheduler to use instead.
     A `checkpoint` file is resumed if it exists. `progress(done, total)` is called with counts of graphs.
 
-    >>> from symtrek.claims.claim import claim, iff
-    >>> printed = claim(lambda vanishes, system_as_printed: iff(vanishes, not system_as_printed))
-    >>> report = sweep(printed, order=3, vertices=3, size=2)
+    >>> report = sweep("theorem-18", order=3, vertices=3, size=2)
     >>> report.graphs, report.cases, list(report.parts)
     (6, 216, ['if'])
     """
-    if isinstance(claim, str):
-        from symtrek.claims.catalogue import find_claim
-
-        claim = find_claim(claim)
-    if not isinstance(claim, Claim):
-        raise QueryError(f"claim must be a function decorated with @claim, or an id, got {claim!r}")
+    claim = find_claim(claim)
     if workers is not None and not (isinstance(workers, int) and workers >= 1):
         raise QueryError(f"workers must be an integer of at least 1, got {workers!r}")
     if workers is not None and scheduler is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,18 +13,19 @@ from symtrek.graphs.batch import pack, unpack
 from symtrek.treks.batch import Bits
 
 _MOST_FACTS_TABULATED = 8
+_MOST_TRUTHS_REMEMBERED = 1 << 22
 _FACTS_PER_KEY = 32
 
 
 class TruthTable:
     def __init__(self, claim: Claim, names: Sequence[str]) -> None:
         self._names = names
-        self._judge = cache(lambda row: claim.judge(**dict(zip(names, row, strict=True))))
-        self.tabulated = len(names) <= _MOST_FACTS_TABULATED
+        remembering = lru_cache(_MOST_TRUTHS_REMEMBERED // max(32, len(names)))
+        self._judge = remembering(lambda row: claim.judge(**dict(zip(names, row, strict=True))))
 
     def failures(self, facts: Sequence[Bits]) -> dict[str, Bits]:
         """For each part of the claim, the cases in which it is false."""
-        if not self.tabulated:
+        if len(facts) > _MOST_FACTS_TABULATED:
             return self._by_distinct_rows(facts)
         known: dict[tuple[bool, ...], Bits] = {}
         return {part: _select(column, facts, known) for part, column in self._columns.items()}
