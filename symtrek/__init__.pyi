@@ -1,6 +1,13 @@
+from .algebra.expressions import Identity as Identity
+from .algebra.expressions import expand as expand
+from .algebra.expressions import identity as identity
+from .algebra.expressions import rank as rank
 from .algebra.hyperdeterminant import hyperdeterminant as hyperdeterminant
 from .algebra.modular import NonzeroAt as NonzeroAt
 from .algebra.modular import ZeroAtPoints as ZeroAtPoints
+from .algebra.rank import Rank as Rank
+from .algebra.symbols import C as C
+from .algebra.symbols import N as N
 from .algebra.tensors import Tensor as Tensor
 from .algebra.tensors import cumulants as cumulants
 from .algebra.tensors import moments as moments
@@ -30,6 +37,10 @@ from .polynomials.parameters import eps as eps
 from .polynomials.parameters import lam as lam
 from .polynomials.parameters import phi as phi
 from .polynomials.polynomial import Polynomial as Polynomial
+from .search.compare import Comparison as Comparison
+from .search.compare import compare as compare
+from .search.constraints import Constraint as Constraint
+from .search.constraints import constraints as constraints
 from .treks.listing import iter_trek_systems as iter_trek_systems
 from .treks.listing import iter_treks as iter_treks
 from .treks.search import find_trek_system as find_trek_system

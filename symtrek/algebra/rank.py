@@ -15,11 +15,11 @@ from symtrek.algebra.modular import ZeroAtPoints
 from symtrek.algebra.point import Point
 from symtrek.algebra.substitution import Substitution
 from symtrek.display import Displayed
-from symtrek.errors import QueryError, TooLarge
+from symtrek.errors import TooLarge
 from symtrek.evidence import Evidence
 from symtrek.graphs.graph import Graph
 from symtrek.limits import Budget
-from symtrek.polynomials.formula import Entry, Formula, compute, determinant, variable
+from symtrek.polynomials.formula import Entry, Formula, compute, determinant, shape_of, variable
 
 Matrix = Sequence[Sequence[Formula]]
 
@@ -122,13 +122,6 @@ def rank_of_formulas(graph: Graph, matrix: Matrix, *, prove: bool, seed: int, bu
     for _ in range(needed.points - 1):
         best = after_a_point(best)
     return best if best.value == min(shape) else Rank(shape, best.rows, best.columns, needed)
-
-
-def shape_of(matrix: Sequence[Sequence[object]]) -> tuple[int, int]:
-    widths = sorted({len(row) for row in matrix})
-    if len(widths) > 1:
-        raise QueryError(f"the rows of a matrix must have one length, got {widths[0]} and {widths[-1]}")
-    return len(matrix), widths[0] if widths else 0
 
 
 def _pivots(values: nmod_mat) -> tuple[int, ...]:

@@ -93,6 +93,23 @@ def determinant(cells: Sequence[Formula], size: int, order: int = 2) -> Formula:
     return cells[0] if size == 1 else Formula("determinant", tuple(cells), (size, order))
 
 
+def from_terms(terms: Iterable[tuple[int | Fraction, Iterable[tuple[Parameter, int]]]]) -> Formula:
+    """The sum of these coefficients times these powers."""
+    return total(
+        [
+            times([number(coefficient), *(power(variable(p), number(exponent)) for p, exponent in powers)])
+            for coefficient, powers in terms
+        ]
+    )
+
+
+def shape_of(matrix: Sequence[Sequence[object]]) -> tuple[int, int]:
+    widths = sorted({len(row) for row in matrix})
+    if len(widths) > 1:
+        raise QueryError(f"the rows of a matrix must have one length, got {widths[0]} and {widths[-1]}")
+    return len(matrix), widths[0] if widths else 0
+
+
 def subtensor_sides(formula: Formula) -> list[list[str]] | None:
     """The sides, if this is the determinant of a subtensor of one tensor."""
     if formula.operation != "determinant":

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cmp_to_key, reduce
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cmp_to_key, lru_cache
 from typing import Any
 
 import sympy
 
 from symtrek.errors import QueryError
+from symtrek.graphs.names import label_of
 from symtrek.limits import Budget
+from symtrek.polynomials import formula as formulas
+from symtrek.polynomials.exact import Exact
+from symtrek.polynomials.formula import Entry, Formula
 from symtrek.polynomials.parameters import Parameter
 from symtrek.polynomials.polynomial import Polynomial
 
@@ -32,23 +37,62 @@ def to_sympy(polynomial: Polynomial) -> sympy.Expr:
     return sympy.Add(*(sympy.Mul(*map(by_rank.__getitem__, ranks), evaluate=False) for ranks in products))
 
 
-def from_sympy(
-    expression: sympy.Expr,
-    leaf: Callable[[sympy.Expr], Polynomial] = lambda symbol: Polynomial.product(
-        [Parameter.from_symbol(symbol)]
-    ),
-    budget: Budget | None = None,
-) -> Polynomial:
-    """Expand sums, products and whole powers exactly; `leaf` gives the value of everything else."""
-    if expression.is_Rational:
-        return Polynomial.of(expression)
-    if expression.is_Float:
-        raise QueryError(f"coefficients must be exact, got {expression}; write a fraction")
-    if expression.is_Pow:
-        return from_sympy(expression.base, leaf, budget).power(expression.exp, budget)
-    if not (expression.is_Add or expression.is_Mul):
-        return leaf(expression)
-    parts = [from_sympy(argument, leaf, budget) for argument in expression.args]
+@lru_cache(maxsize=1 << 14)
+def entry_to_sympy(entry: Entry) -> sympy.Indexed:
+    labels = map(label_of, entry.names)
+    indices = [sympy.Integer(label) if isinstance(label, int) else sympy.Symbol(label) for label in labels]
+    return sympy.Indexed(sympy.IndexedBase(sympy.Symbol("N" if entry.moments else "C")), *indices)
+
+
+def from_sympy(expression: sympy.Expr) -> Polynomial:
+    """Expand a polynomial in the parameters."""
+    return Exact(Budget()).expand(to_formula(expression))
+
+
+def to_formula(expression: sympy.Basic) -> Formula:
+    """Read sums, products, whole powers and determinants of parameters and entries, and compute nothing."""
+    read: dict[int, Formula] = {}
+    parts_of: dict[int, Sequence[sympy.Basic]] = {}  # a matrix makes its cells anew each time it is asked
+
+    def parts(part: sympy.Basic) -> Sequence[sympy.Basic]:
+        parts_of[id(part)] = _parts(part)
+        return parts_of[id(part)]
+
+    for part in formulas.bottom_up([expression], parts):
+        read[id(part)] = _read(part, [read[id(inner)] for inner in parts_of[id(part)]])
+    return read[id(expression)]
+
+
+def _parts(expression: sympy.Basic) -> Sequence[sympy.Basic]:
+    if getattr(expression, "is_Matrix", False):
+        raise QueryError("a matrix is not a polynomial; take its sympy.Determinant, or ask for its rank")
+    if isinstance(expression, sympy.Determinant):
+        return list(expression.arg.as_explicit())
     return (
-        Polynomial.sum(parts, budget) if expression.is_Add else reduce(lambda a, b: a.times(b, budget), parts)
+        expression.args if isinstance(expression, sympy.Add | sympy.Mul | sympy.Pow | sympy.Equality) else ()
     )
+
+
+def _read(expression: sympy.Basic, parts: list[Formula]) -> Formula:
+    match expression:
+        case sympy.Rational():
+            return formulas.number(Fraction(int(expression.p), int(expression.q)))
+        case sympy.Float():
+            raise QueryError(f"coefficients must be exact, got {expression}; write a fraction")
+        case sympy.Add():
+            return formulas.total(parts)
+        case sympy.Mul():
+            return formulas.times(parts)
+        case sympy.Pow():
+            return formulas.power(*parts)
+        case sympy.Equality():
+            return formulas.total([parts[0], formulas.negative(parts[1])])
+        case sympy.Determinant():
+            return formulas.determinant(parts, expression.arg.rows) if parts else formulas.number(1)
+        case sympy.Indexed() if str(expression.base) in ("C", "N"):
+            names = [index.name if index.is_Symbol else str(index) for index in expression.indices]
+            return formulas.variable(Entry.of(names, moments=str(expression.base) == "N"))
+        case sympy.Symbol() | sympy.Indexed():
+            return formulas.variable(Parameter.from_symbol(expression))
+    shown = f"{type(expression).__name__}(...)" if expression.args else expression
+    raise QueryError(f"only sums, products, whole powers and determinants make a polynomial, got {shown}")

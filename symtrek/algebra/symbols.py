@@ -1,0 +1,47 @@
+"""`C[...]` and `N[...]`: the entries of the cumulant and moment tensors in SymPy, of no graph yet."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import sympy
+
+from symtrek.algebra.formal import formal_terms
+from symtrek.graphs.minor import Minor
+from symtrek.graphs.names import Vertex
+from symtrek.polynomials.formula import Entry
+from symtrek.polynomials.symbolic import entry_to_sympy
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Indexed by two or more vertices, in any order, it gives a `sympy.Indexed`.
+
+    >>> C[2, 1, "1"] * N["x", "y"]
+    C[1, 1, 2]*N[x, y]
+    """
+
+    moments: bool
+
+    __iter__ = None  # indexing takes vertices, so Python must not try 0, 1, 2, …
+
+    def __getitem__(self, index: tuple[Vertex, ...]) -> sympy.Indexed:
+        return entry_to_sympy(Entry.of(index if isinstance(index, tuple) else [index], moments=self.moments))
+
+    def __repr__(self) -> str:
+        return "N" if self.moments else "C"
+
+
+C = Entries(moments=False)
+N = Entries(moments=True)
+
+
+def minor_to_sympy(minor: Minor) -> sympy.Expr:
+    """Definition 9, written out in the entries."""
+    names = minor.graph.names
+
+    def entry(index: tuple[int, ...]) -> sympy.Indexed:
+        return entry_to_sympy(Entry(tuple([names[v] for v in index]), minor.moments))
+
+    terms = formal_terms(minor.indices).items()
+    return sympy.Add(*(sympy.Mul(count, *map(entry, term)) for term, count in terms))

@@ -1,0 +1,54 @@
+"""`symtrek compare`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from symtrek.cli import options
+from symtrek.cli.constraints import Among, Disjoint
+from symtrek.cli.inputs import load_graph, parse_side
+from symtrek.errors import QueryError
+from symtrek.evidence import Evidence
+from symtrek.files import MAX_BYTES
+from symtrek.limits import MAX_TERMS, TIMEOUT
+from symtrek.search import compare as search
+
+
+def compare(
+    first: options.GraphArgument,
+    second: options.GraphArgument,
+    order: Annotated[int, typer.Option(metavar="K", help="The highest order.")] = search.HIGHEST_ORDER,
+    size: Annotated[
+        int | None, typer.Option(metavar="N", help="The largest size; by default, as large as is quick.")
+    ] = None,
+    disjoint: Disjoint = False,
+    moments: options.Moments = False,
+    among: Among = None,
+    json: options.Json = False,
+    parents: options.Parents = None,
+    max_terms: options.MaxTerms = MAX_TERMS,
+    timeout: options.Timeout = TIMEOUT,
+    max_bytes: options.MaxBytes = MAX_BYTES,
+) -> None:
+    """Find a minor that vanishes on one graph and not on the other."""
+    if first == second == "-":
+        raise QueryError("standard input can hold only one of the two graphs")
+    comparison = search.compare(
+        load_graph(first, parents=parents, max_bytes=max_bytes),
+        load_graph(second, parents=parents, max_bytes=max_bytes),
+        order=order,
+        size=size,
+        disjoint=disjoint,
+        moments=moments,
+        among=None if among is None else parse_side(among),
+        max_terms=max_terms,
+        timeout=timeout,
+    )
+    if json:
+        options.print_json(comparison.to_json())
+    else:
+        print(comparison)
+    if comparison.evidence is Evidence.UNDECIDED:
+        raise typer.Exit(options.UNDECIDED)

@@ -1,0 +1,50 @@
+"""`symtrek identity`."""
+
+from __future__ import annotations
+
+import sys
+from typing import Annotated
+
+import typer
+
+from symtrek.algebra.expressions import answer
+from symtrek.cli import options
+from symtrek.cli.inputs import load_graph
+from symtrek.errors import QueryError
+from symtrek.evidence import Evidence
+from symtrek.files import MAX_BYTES, read_stream
+from symtrek.limits import TIMEOUT
+
+
+def identity(
+    graph: options.GraphArgument,
+    expression: Annotated[
+        str,
+        typer.Argument(
+            metavar="EXPRESSION",
+            help='Such as "C[1,1,2]*C[1,1] = C[1,1,1]*C[1,2]" or "rank(C[1,2; 3,4])"; - for standard input.',
+        ),
+    ],
+    prove: Annotated[bool, typer.Option("--prove", help="Accept no answer that is only probable.")] = False,
+    json: options.Json = False,
+    parents: options.Parents = None,
+    max_terms: Annotated[
+        int | None, typer.Option(min=1, help="The most terms to expand; past that, evaluate.")
+    ] = None,
+    timeout: options.Timeout = TIMEOUT,
+    seed: options.Seed = 0,
+    max_bytes: options.MaxBytes = MAX_BYTES,
+) -> None:
+    """Decide whether a polynomial in C[...] and N[...] vanishes, or find a rank."""
+    if expression == graph == "-":
+        raise QueryError("standard input can hold the graph or the expression, but not both")
+    model = load_graph(graph, parents=parents, max_bytes=max_bytes)
+    if expression == "-":
+        expression = read_stream(sys.stdin.buffer, "standard input", max_bytes=max_bytes)
+    result = answer(model, expression, prove=prove, max_terms=max_terms, timeout=timeout, seed=seed)
+    if json:
+        options.print_json(result.to_json())
+    else:
+        print(result)
+    if result.evidence is Evidence.UNDECIDED:
+        raise typer.Exit(options.UNDECIDED)

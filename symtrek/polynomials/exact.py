@@ -1,0 +1,81 @@
+"""A formula, expanded exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+
+from symtrek.errors import QueryError
+from symtrek.limits import Budget
+from symtrek.polynomials.formula import Entry, Formula, bottom_up, compute
+from symtrek.polynomials.parameters import Parameter
+from symtrek.polynomials.polynomial import Polynomial, _in_one_ring
+
+_WORK_PER_TERM = 40  # all steps together may handle this many times the limit on terms
+_WORK_PER_STEP = 200  # what Python adds to each, in terms
+_LEAST_WORK = 1_000_000
+
+
+class Exact:
+    """Exact arithmetic that counts its work, so that many small steps meet the limit as a large one would."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self._work_left = max(budget.max_terms * _WORK_PER_TERM, _LEAST_WORK)
+
+    def expand(self, formula: Formula) -> Polynomial:
+        """The leaves are first moved to one ring, since changing rings costs more than most steps."""
+        leaves: dict[Formula, Polynomial] = {}
+
+        def inner(part: Formula) -> Sequence[Formula]:
+            if (leaf := self.leaf(part)) is None:
+                return part.parts
+            leaves[part] = leaf
+            return ()
+
+        for _ in bottom_up([formula], inner):
+            self.budget.check_time()
+        distinct = {id(leaf): leaf for leaf in leaves.values()}
+        moved = dict(zip(distinct, _in_one_ring(list(distinct.values()))[1], strict=True))
+        return compute([formula], self, {part: moved[id(leaf)] for part, leaf in leaves.items()})[0]
+
+    def leaf(self, formula: Formula) -> Polynomial | None:
+        """The value, if it does not come from those of the parts."""
+        return None if formula.parts else compute([formula], self)[0]
+
+    def number(self, number: Fraction) -> Polynomial:
+        return Polynomial.of(number)
+
+    def variable(self, variable: Entry | Parameter) -> Polynomial:
+        if isinstance(variable, Entry):
+            raise QueryError("C[...] and N[...] have no value without a graph; use expand(graph, ...)")
+        return Polynomial.product([variable])
+
+    def sum(self, parts: list[Polynomial]) -> Polynomial:
+        self._spend(sum(map(len, parts)))
+        return Polynomial.sum(parts, self.budget)
+
+    def product(self, parts: list[Polynomial]) -> Polynomial:
+        return reduce(self._multiply, sorted(parts, key=len))
+
+    def power(self, base: Polynomial, exponent: int) -> Polynomial:
+        return self.held(base.power(exponent, self.budget))
+
+    def determinant(self, cells: list[Polynomial], size: int, order: int) -> Polynomial:
+        raise QueryError("a determinant is not expanded here; use expand(graph, ...) or hyperdeterminant")
+
+    def held(self, polynomial: Polynomial) -> Polynomial:
+        """Count a polynomial that stays in memory to the end."""
+        self._spend(len(polynomial) * _WORK_PER_TERM // 4)
+        return polynomial
+
+    def _multiply(self, left: Polynomial, right: Polynomial) -> Polynomial:
+        self._spend(len(left) * len(right))
+        return left.times(right, self.budget)
+
+    def _spend(self, work: int) -> None:
+        self._work_left -= work + _WORK_PER_STEP
+        if self._work_left < 0:
+            raise self.budget.too_large("the expansion")
+        self.budget.check_time()

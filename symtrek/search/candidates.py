@@ -1,0 +1,99 @@
+"""Every minor of one order and size, once up to its symmetries."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain, combinations, islice
+from numbers import Integral
+from typing import TypeAlias
+
+import numpy as np
+
+from symtrek.algebra.screen import Block, Sides
+from symtrek.errors import QueryError
+from symtrek.graphs.minor import is_signed
+
+Side: TypeAlias = tuple[int, ...]
+
+MAX_ORDER = 64
+
+_CELLS_AT_ONCE = 1 << 16  # of all the subtensors in a batch; so few stay in the processor's cache
+_FEWEST_AT_ONCE = 1 << 10
+_CELLS_KEPT = 1 << 23
+
+
+class Candidates:
+    """Choices of sides among the vertices 0, 1, …, each side ascending, in lexicographic order.
+
+    Sides that can be interchanged are ascending too. At odd order that leaves out the first, unless the
+    minors are entries. No two choices give one polynomial in the entries, and none gives zero.
+    """
+
+    def __init__(self, vertices: int, order: int, size: int, *, disjoint: bool) -> None:
+        if not isinstance(order, Integral) or not 2 <= order <= MAX_ORDER:
+            raise QueryError(f"order must be a whole number from 2 to {MAX_ORDER}, got {order!r}")
+        if not isinstance(size, Integral) or size < 1:
+            raise QueryError(f"size must be a whole number, 1 or more, got {size!r}")
+        self.vertices, self.order, self.size = vertices, int(order), int(size)
+        self._disjoint = disjoint
+        self._first_apart = size > 1 and not is_signed(0, order)
+        self.is_empty = vertices < size * (order if disjoint else 1)
+        self._sides = math.comb(vertices, size)
+
+    def count(self) -> int:
+        """How many there are if the sides may overlap."""
+        if self._first_apart:
+            return self._sides * math.comb(self._sides + self.order - 2, self.order - 1)
+        return math.comb(self._sides + self.order - 1, self.order)
+
+    def iter_batches(self) -> Iterator[list[tuple[Sides, Block]]]:
+        """Enough at a time for NumPy to be worth calling. A block holds last sides for the same first ones."""
+        width = max(_CELLS_AT_ONCE // self.size**self.order, _FEWEST_AT_ONCE)
+        batch, held = [], 0
+        for sides, start in self._iter_first_sides((), 0):
+            for block in self._iter_last_sides(start, width):
+                held += block.shape[1] + self.vertices // 4
+                batch.append((sides, self._avoiding(sides, block) if self._disjoint else block))
+                if held >= width:
+                    yield batch
+                    batch, held = [], 0
+        if batch:
+            yield batch
+
+    def _avoiding(self, sides: Sides, block: Block) -> Block:
+        free = np.ones(self.vertices, dtype=np.bool_)
+        free.put(sides, False)
+        return block.compress(np.logical_and.reduce(free.take(block)), axis=1)
+
+    def _iter_sides(self, start: int) -> Iterator[Side]:
+        return islice(combinations(range(self.vertices), self.size), start, None)
+
+    def _iter_first_sides(self, sides: Sides, start: int) -> Iterator[tuple[Sides, int]]:
+        """Each with the number of the first side that may follow."""
+        if len(sides) == self.order - 1:
+            yield sides, start
+            return
+        used = set(chain(*sides) if self._disjoint else ())
+        for number, side in enumerate(self._iter_sides(start), start):
+            if used.isdisjoint(side):
+                yield from self._iter_first_sides(
+                    (*sides, side), number if sides or not self._first_apart else 0
+                )
+
+    def _iter_last_sides(self, start: int, width: int) -> Iterator[Block]:
+        kept = self._kept
+        for first in range(start, kept.shape[1], width):
+            yield kept[:, first : first + width]
+        if kept.shape[1] < self._sides:
+            rest = self._iter_sides(max(start, kept.shape[1]))
+            while (block := self._block(islice(rest, width))).size:
+                yield block
+
+    @cached_property
+    def _kept(self) -> Block:
+        return self._block(islice(self._iter_sides(0), _CELLS_KEPT // self.size))
+
+    def _block(self, sides: Iterator[Side]) -> Block:
+        return np.fromiter(chain.from_iterable(sides), dtype=np.intp).reshape(-1, self.size).T.copy()

@@ -1,0 +1,74 @@
+"""How far one separator reaches: the largest sets of ends between which it blocks every trek."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+from itertools import combinations_with_replacement
+from operator import and_, or_
+
+from symtrek.graphs.graph import Graph
+from symtrek.graphs.minor import is_signed
+from symtrek.treks.tops import find_splitting, members
+
+_BITS_KEPT = 1 << 29
+
+
+class Reach:
+    """Ends are positions in `among`; `among` and the cuts hold positions in `graph.vertices`.
+
+    A set of tops is a bit mask, with a bit for each vertex and for each multidirected edge.
+    """
+
+    def __init__(self, graph: Graph, among: Sequence[int], order: int, *, moments: bool) -> None:
+        dag = self._dag = graph.indexed
+        self._among = among
+        self._order = order
+        self._split = moments and order > 3
+        ancestors = dag.in_topological_order(dag.ancestors(among))
+        self._own = {
+            v: sum([1 << len(ancestors) + edge for edge in dag.multidirected_at[v]], 1 << place)
+            for place, v in enumerate(ancestors)
+        }
+        kept = _BITS_KEPT // (len(among) * (len(ancestors) + len(dag.multidirected) + 500))
+        self._tops = lru_cache(max(kept, order))(self._find_tops)
+
+    def widen(self, sides: Sequence[Sequence[int]], cuts: Sequence[frozenset[int]]) -> list[list[int]]:
+        """Given cuts that separate `sides`: larger sides that they separate, to which no end can be added."""
+        tops = [self._tops(cut, is_signed(j, self._order) or not cut) for j, cut in enumerate(cuts)]
+        widened = [list(side) for side in sides]
+        unblocked = [reduce(or_, map(tops[j].__getitem__, side)) for j, side in enumerate(sides)]
+        for j in reversed(range(self._order)):
+            fatal = self._completing(unblocked, j)
+            widened[j] = [end for end, mask in enumerate(tops[j]) if not mask & fatal]
+            unblocked[j] = reduce(or_, map(tops[j].__getitem__, widened[j]))
+        return widened
+
+    def _completing(self, unblocked: list[int], side: int) -> int:
+        """The tops from which one more path, on this side, would complete a trek or a split-trek."""
+        others = unblocked[:side] + unblocked[side + 1 :]
+        if not self._split:
+            return reduce(and_, others)
+
+        def splits(rest: list[int]) -> bool:
+            return bool(
+                find_splitting(len(rest), lambda block: reduce(and_, [rest[j] for j in members(block)]))
+            )
+
+        fatal = 0
+        for partners in combinations_with_replacement(
+            range(len(others)), 2
+        ):  # blocks of two or three suffice
+            if splits([mask for j, mask in enumerate(others) if j not in partners]):
+                fatal |= others[partners[0]] & others[partners[1]]
+        return fatal
+
+    def _find_tops(self, cut: frozenset[int], blocks_paths: bool) -> list[int]:
+        """For each end, the tops of the paths into it that the cut does not block."""
+        tops: dict[int, int] = {}
+        for vertex, own in self._own.items():
+            blocked = blocks_paths and vertex in cut
+            tops[vertex] = (
+                0 if blocked else reduce(or_, map(tops.__getitem__, self._dag.parents[vertex]), own)
+            )
+        return [0 if vertex in cut else tops[vertex] for vertex in self._among]
