@@ -15,7 +15,11 @@ from symtrek.graphs.text import parse_side
 __all__ = ["load_graph", "parse_side"]
 
 # Bare words are graph text too, but far more often a mistyped path.
-_MARK_OF_TEXT = re.compile(r'[<>{\[;"\n→←↔]|\s--\s|@-|-@|\bmulti\s*\(')
+_MARK_OF_TEXT = re.compile(
+    r'[<>;"\n→←↔]|\s--\s|@-|-@|\bmulti\s*\('
+    r"|^\s*[\[{]|(?:ag|graph)\b[\w\s]*{|\[\s*(?:latent|l|u|unobserved)\b",
+    re.IGNORECASE,
+)
 
 
 def load_graph(argument: str, *, parents: str | None = None, max_bytes: int = MAX_BYTES) -> Graph:

@@ -68,7 +68,8 @@ def graph_from_json(value: Any) -> Graph:
         raise GraphError(f'"format" must be "{FORMAT}", got {_shown(value["format"])}')
     if value.get("version", VERSION) != VERSION:
         raise GraphError(
-            f"this symtrek reads version {VERSION} of the graph format, got {_shown(value['version'])}"
+            f'"version" must be the number {VERSION}, got {_shown(value["version"])}; '
+            "a later version needs a later symtrek"
         )
     for key in value:
         if key not in _KEYS:

@@ -174,7 +174,7 @@ def _are_names(cells: list[str]) -> bool:
 
 
 def _names(cells: list[tuple[int, str]], rows: list[Row]) -> list[str]:
-    if not _are_names([cell for _, cell in cells]):
+    if not _are_names([cell for _, cell in cells]) or not cells[0][1]:
         raise _not_square(rows)
     names: dict[str, None] = {}
     for line, cell in cells:
@@ -190,5 +190,6 @@ def _not_square(rows: list[Row]) -> GraphError:
     width = len(rows[-1].cells)
     hint = '; write a list of edges as graph text, "a -> b"' if width in (2, 3) else ""
     return malformed(
-        rows[0].line, f"an adjacency matrix must be square, got {len(rows)} rows of {width} cells{hint}"
+        rows[0].line,
+        f"an adjacency matrix must be square, got {len(rows)} × {width} cells with any names{hint}",
     )

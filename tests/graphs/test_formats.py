@@ -61,7 +61,7 @@ def test_the_content_tells_the_format(source, text):
         ("[A|A]", "self-loop"),
         ("[A][B|]", "must have a name"),
         ('{"edges": [\n[1, 2],]}', "line 2: not valid JSON"),
-        ('{"edges": [], "version": 2}', "reads version 1"),
+        ('{"edges": [], "version": 2}', "must be the number 1"),
         ('{"edges": [], "format": "other"}', '"format" must be'),
         ('{"edges": [], "bidirected": [[1, 2]]}', "unknown key 'bidirected'"),
         ('{"edges": [[1, 2]], "edges": []}', "twice"),

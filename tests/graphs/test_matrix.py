@@ -24,7 +24,7 @@ NAMED = {
     "blanks for zeros": ",a,b,c/a,,1,1/b,,,/c,,,",
     "no diagonal": ",a,b,c/a,-,1,1/b,0,NA,0/c,0,0,",
     "spaces": "a, b, c/0, 1, 1 /0, 0, 0/0, 0, 0",
-    "margins and captions": "sep=;/My model;;;;;/;;;;;/;;a;b;c;/;a;0;1;1;/;b;0;0;0;/;c;0;0;0;//From a survey;;;;;",
+    "captions": "sep=;/My model;;;;;/;;;;;/;;a;b;c;/;a;0;1;1;/;b;0;0;0;/;c;0;0;0;//From a survey;;;;;",
     "comments": "# made on Monday, by a script/a,b,c/0,1,1/0,0,0/0,0,0",
 }
 

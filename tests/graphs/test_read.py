@@ -138,7 +138,8 @@ def test_a_long_chain_in_every_format():
 
 
 @pytest.mark.parametrize(
-    "argument", ["model", "my model", "data/model", r"C:\data\model", "a -> b.dot", "m.DOT"]
+    "argument",
+    ["model", "my model", "model[1]", "run{2}", "data/model", r"C:\data\model", "a -> b.dot", "m.DOT"],
 )
 def test_a_mistyped_path_is_never_a_graph(argument, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -1,0 +1,147 @@
+"""A whole picture: the graph once, or one panel for each side over a legend."""
+
+from __future__ import annotations
+
+import math
+from typing import TypeAlias
+
+from symtrek.errors import TooLarge
+from symtrek.export.pictures.curves import straight
+from symtrek.export.pictures.layout import lay_out, size_of
+from symtrek.export.pictures.marks import Marks, marks_of_separator, marks_of_sides, marks_of_system
+from symtrek.export.pictures.panel import SIDE_FILL, badge, iter_panel, ring, trek_pen
+from symtrek.export.pictures.shapes import (
+    BLACK,
+    WHITE,
+    Ellipse,
+    Pen,
+    Picture,
+    Shape,
+    Stroke,
+    Text,
+    moved,
+    text_width,
+)
+from symtrek.graphs.graph import Graph, GraphLike, as_graph
+from symtrek.graphs.minor import Minor
+from symtrek.treks.separators import Separator
+from symtrek.treks.trek import Trek, TrekSystem
+
+Subject: TypeAlias = "GraphLike | Minor | Trek | TrekSystem | Separator"
+Key: TypeAlias = tuple[
+    list[Shape], str
+]  # an entry of the legend: a symbol around the origin, and its meaning
+
+_MOST_SHOWN_WHOLE = 40
+_MARGIN = 14.0
+_LINE = 20.0
+_TITLE_SIZE, _KEY_SIZE = 11.5, 10.0
+_ROW_WIDTH = 720.0  # panels and the legend wrap beyond this
+_SYMBOL_WIDTH = 44.0
+_KEY_RADII = 5.5 + 5.5j
+
+
+def compose(subject: Subject, max_size: int) -> Picture:
+    graph, panels, description = _marked(subject)
+    vertices = _shown(graph, panels, max_size)
+    layout = lay_out(graph, vertices)
+    latent = set(map(graph.index, graph.latent))
+    heading = _LINE if len(panels) > 1 else 0
+    cell = 2 * _MARGIN * (1 + 1j) + complex(
+        max(layout.corner.real, text_width(panels[0].title, _TITLE_SIZE)), layout.corner.imag + heading
+    )
+    rows = math.ceil(len(panels) / max(1, _ROW_WIDTH // cell.real))
+    columns = math.ceil(len(panels) / rows)
+    keys = _keys(panels)
+    if len(vertices) < len(graph.vertices):
+        keys.append(([], f"{len(vertices):,} of {len(graph.vertices):,} vertices shown"))
+    width = max([columns * cell.real, *(_width([key]) + _MARGIN for key in keys)])
+    legend = _wrapped(keys, width)
+    floor = (len(legend) + 0.25) * _LINE if legend else 0
+
+    shapes: list[Shape] = []
+    for j, marks in enumerate(panels):
+        row, column = divmod(j, columns)
+        middle = complex(
+            width / 2 + (column - (columns - 1) / 2) * cell.real, floor + (rows - 1 - row) * cell.imag
+        )
+        origin = middle + complex(-layout.corner.real / 2, _MARGIN)
+        shapes += (moved(shape, origin) for shape in iter_panel(layout, marks, latent))
+        if marks.title:
+            shapes.append(Text(middle + 1j * (cell.imag - _MARGIN), marks.title, _TITLE_SIZE))
+        if column:
+            foot = middle - cell.real / 2 + 1j * _MARGIN
+            shapes.append(
+                Stroke(straight(foot, foot + 1j * (cell.imag - 1.5 * _MARGIN)), Pen(SIDE_FILL, 0.6))
+            )
+    for i, line in enumerate(legend):
+        at = complex((width - _width(line)) / 2, floor - (i + 0.4) * _LINE)
+        for symbol, meaning in line:
+            shapes += (moved(shape, at + _SYMBOL_WIDTH - 10) for shape in symbol)
+            start = at + (_SYMBOL_WIDTH if symbol else _SYMBOL_WIDTH / 2)
+            shapes.append(Text(start, meaning, _KEY_SIZE, flush_left=True))
+            at += _width([(symbol, meaning)])
+    return Picture(complex(width, floor + rows * cell.imag), shapes, description)
+
+
+def _marked(subject: Subject) -> tuple[Graph, list[Marks], str]:
+    match subject:
+        case Trek():
+            minor = Minor.of(subject.graph, [[end] for end in subject.ends], moments=subject.moments)
+            return subject.graph, marks_of_system(TrekSystem(minor, (subject,))), f"The trek {subject}"
+        case TrekSystem():
+            return subject.minor.graph, marks_of_system(subject), f"The system {subject} of {subject.minor}"
+        case Separator():
+            return (
+                subject.minor.graph,
+                marks_of_separator(subject),
+                f"The separator {subject} of {subject.minor}",
+            )
+        case Minor():
+            return subject.graph, marks_of_sides(subject), f"The sides of {subject}"
+    graph = as_graph(subject)
+    return graph, [Marks()], f"The graph {graph}"
+
+
+def _shown(graph: Graph, panels: list[Marks], max_size: int) -> list[int]:
+    """The first that fits: a small or unmarked graph whole, the ancestors of the marks, the marks alone."""
+    marked = set().union(*(marks.vertices for marks in panels))
+    choices = [graph.indexed.ancestors(marked), marked] if marked else []
+    if not marked or len(graph.vertices) <= _MOST_SHOWN_WHOLE:
+        choices.insert(0, set(range(len(graph.vertices))))
+    for vertices in map(sorted, choices):
+        size = size_of(graph, vertices)
+        if size <= max_size:
+            return vertices
+    raise TooLarge(
+        f"the picture has a size of {size:,} (vertices, and layers spanned by arrows), "
+        f"past the limit of {max_size:,}; raise it with --max-size, at the cost of a slow layout"
+    )
+
+
+def _keys(panels: list[Marks]) -> list[Key]:
+    keys: list[Key] = []
+    for trek in range(sum(map(len, panels[0].sources.values()))):
+        keys.append(([Stroke(straight(-14, 6), trek_pen(trek)), *badge(-18, trek)], f"trek {trek + 1}"))
+    if panels[0].side:
+        keys.append(([Ellipse(0, _KEY_RADII, SIDE_FILL, Pen())], "in the side"))
+    if any(marks.meetings for marks in panels):
+        keys.append(
+            ([ring(0, _KEY_RADII - 2 - 2j), Ellipse(0, _KEY_RADII - 2 - 2j, WHITE, Pen())], "intersection")
+        )
+    if any(marks.blocking for marks in panels):
+        keys.append(([Ellipse(0, _KEY_RADII, BLACK, None)], "in the separator"))
+    return keys
+
+
+def _width(keys: list[Key]) -> float:
+    return sum(_SYMBOL_WIDTH + text_width(meaning, _KEY_SIZE) for _, meaning in keys)
+
+
+def _wrapped(keys: list[Key], width: float) -> list[list[Key]]:
+    lines: list[list[Key]] = []
+    for key in keys:
+        if not lines or _width([*lines[-1], key]) > width - _MARGIN:
+            lines.append([])
+        lines[-1].append(key)
+    return lines

@@ -1,0 +1,77 @@
+"""Choosing what to draw, and in which format."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+
+from symtrek.errors import QueryError
+from symtrek.export.pictures.as_cairo import to_bytes
+from symtrek.export.pictures.as_svg import to_svg
+from symtrek.export.pictures.as_tikz import to_document, to_tikz
+from symtrek.export.pictures.compose import Subject, compose
+from symtrek.export.pictures.shapes import Picture
+from symtrek.files import FilePath, write_atomically
+from symtrek.graphs.graph import as_graph
+from symtrek.graphs.minor import Minor, Sides
+from symtrek.limits import TIMEOUT, Budget
+from symtrek.treks.listing import iter_systems
+from symtrek.treks.search import search_system
+from symtrek.treks.separators import Separator, search_separator
+from symtrek.treks.trek import TrekSystem
+
+MAX_SIZE = 6000  # as `layout.size_of` counts
+
+_WRITERS: dict[str, Callable[[Picture], str | bytes]] = {
+    ".svg": to_svg,
+    ".png": lambda picture: to_bytes(picture, "png"),
+    ".pdf": lambda picture: to_bytes(picture, "pdf"),
+    ".tikz": to_tikz,
+    ".tex": to_document,
+}
+
+
+def svg(subject: Subject, *, max_size: int = MAX_SIZE) -> str:
+    """A graph, a trek, a trek system or a separator as SVG. Raises `TooLarge` past `max_size`."""
+    return to_svg(compose(subject, max_size))
+
+
+def tikz(subject: Subject, *, max_size: int = MAX_SIZE) -> str:
+    """The same picture as a `tikzpicture` environment."""
+    return to_tikz(compose(subject, max_size))
+
+
+def draw(
+    subject: Subject,
+    path: FilePath,
+    sides: Sides | None = None,
+    *,
+    moments: bool = False,
+    as_printed: bool = False,
+    timeout: float | None = TIMEOUT,
+    max_size: int = MAX_SIZE,
+) -> Subject:
+    """Save a picture as .svg, .png, .pdf, .tikz (a fragment) or .tex (a document). Returns what it shows.
+
+    `subject` is a graph, a trek, a trek system or a separator. For a graph with `sides` the picture shows
+    the first of these that exists: a system that `find_trek_system` accepts, a separator of total size
+    below n, a system with its intersections, and the sides alone (a `Minor`).
+    """
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix not in _WRITERS:
+        raise QueryError(f"the name of a picture must end in one of {', '.join(_WRITERS)}, got {path}")
+    if sides is not None:
+        subject = as_graph(subject)
+        subject = _witness(Minor.of(subject, sides, moments=moments), as_printed, Budget(timeout=timeout))
+    write_atomically(path, _WRITERS[suffix](compose(subject, max_size)))
+    return subject
+
+
+def _witness(minor: Minor, as_printed: bool, budget: Budget) -> TrekSystem | Separator | Minor:
+    search = search_system(minor, as_printed=as_printed, budget=budget)
+    return (
+        search.system
+        or search.separator
+        or search_separator(minor, as_printed=as_printed, budget=budget)
+        or next(iter_systems(minor, budget=budget), minor)
+    )
