@@ -28,6 +28,9 @@ from .errors import TooLarge as TooLarge
 from .errors import Undecided as Undecided
 from .evidence import UNDECIDED as UNDECIDED
 from .evidence import Evidence as Evidence
+from .export.latex.render import latex as latex
+from .export.parametrization import Parametrization as Parametrization
+from .export.parametrization import parametrization as parametrization
 from .graphs.graph import Graph as Graph
 from .graphs.minor import Minor as Minor
 from .graphs.read import read_graph as read_graph
@@ -37,6 +40,7 @@ from .polynomials.parameters import eps as eps
 from .polynomials.parameters import lam as lam
 from .polynomials.parameters import phi as phi
 from .polynomials.polynomial import Polynomial as Polynomial
+from .polynomials.text import text as text
 from .search.compare import Comparison as Comparison
 from .search.compare import compare as compare
 from .search.constraints import Constraint as Constraint

@@ -2,73 +2,71 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from flint import fmpq
-
 from symtrek.graphs.names import quoted
+from symtrek.polynomials.forms import Form, Style, check_first, iter_form, more
 from symtrek.polynomials.parameters import Parameter
-from symtrek.polynomials.ring import Power
 
 if TYPE_CHECKING:
     from symtrek.polynomials.polynomial import Polynomial
 
 TERMS_SHOWN = 12
 _LONGEST_SHOWN = 2000  # characters; one term along a deep chain can fill a screen
+_TERMS_ON_SCREEN = 1000
+_FACTORS_ON_SCREEN = 50_000
 _LETTERS = {"lam": "λ", "eps": "ε", "phi": "φ"}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DIGITS = frozenset("0123456789")
 
 
-def iter_terms(
-    polynomial: Polynomial,
-    spell: Callable[[Parameter, int], str],
-    *,
-    times: str,
-    between: str,
-    minus: str = "-",
+def iter_text(
+    polynomial: Polynomial, *, unicode: bool = True, form: Form = "expanded", first: int | None = None
 ) -> Iterator[str]:
-    """The sum in any linear notation, a term at a time: `times` follows a number, `between` joins the powers."""
-    if polynomial.is_zero:
-        yield "0"
-    spelled = cache(lambda power: spell(*power))
-    signs = "", minus
-    for coefficient, powers in polynomial.terms():
-        text = between.join(map(spelled, weights_first(powers)))
-        if (size := abs(coefficient)) != 1 or not text:
-            number = fmpq(size.numerator, size.denominator)  # unlike int, it prints at any length
-            text = f"{number}{times}{text}" if text else str(number)
-        yield signs[coefficient < 0] + text
-        signs = " + ", f" {minus} "
-
-
-def weights_first(powers: tuple[Power, ...]) -> tuple[Power, ...]:
-    noise = 0
-    for parameter, _ in powers:
-        if parameter.kind == "lam":
-            break
-        noise += 1
-    return powers[noise:] + powers[:noise]
-
-
-def iter_text(polynomial: Polynomial, *, unicode: bool = True) -> Iterator[str]:
     """`2·λ₁₂ε₁₁` if every name is one digit, else `2·λ[1,12]·ε[1,1]`; or `2*lambda_1_2*epsilon_1_1`."""
+    check_first(first)
     if not unicode:
-        return iter_terms(polynomial, _as_python, times="*", between="*")
-    if all(_DIGITS.issuperset(parameter.names) for parameter in polynomial.parameters):
-        return iter_terms(polynomial, _subscripted, times="·", between="", minus="−")
-    return iter_terms(polynomial, _bracketed, times="·", between="·", minus="−")
+        return iter_form(polynomial, _PYTHON, form, first)
+    shown = polynomial if first is None or form == "factored" else polynomial.head(first)
+    digits = all(_DIGITS.issuperset(parameter.names) for parameter in shown.parameters)
+    return iter_form(polynomial, _SUBSCRIPTED if digits else _BRACKETED, form, first)
+
+
+def text(polynomial: Polynomial, *, form: Form = "expanded", first: int | None = None) -> str:
+    """The polynomial "expanded", "collected" by noise monomial, or "factored": whole, or its `first` terms.
+
+    >>> from symtrek import cumulants, parse_graph
+    >>> entry = cumulants(parse_graph("1 -> 2 -> 3; 1 -> 3"))[1, 3]
+    >>> print(text(entry, form="collected"), text(entry, first=1), sep="\\n")
+    (λ₁₂λ₂₃ + λ₁₃)ε₁₁
+    λ₁₂λ₂₃ε₁₁ + … (1 more term)
+    """
+    return "".join(iter_text(polynomial, form=form, first=first))
+
+
+def screenful(polynomial: Polynomial) -> int:
+    """How many terms a terminal or a notebook takes without stalling."""
+    if len(polynomial) <= TERMS_SHOWN:
+        return TERMS_SHOWN
+    return min(_TERMS_ON_SCREEN, max(TERMS_SHOWN, _FACTORS_ON_SCREEN // polynomial.degree))
+
+
+def printed(polynomial: Polynomial) -> str:
+    """What `print` may safely show: a screenful, the count of the rest, and how to get them."""
+    first = screenful(polynomial)
+    shown = text(polynomial, first=first)
+    return shown if len(polynomial) <= first else f"{shown[:-1]}; symtrek.text gives them all)"
 
 
 def shortened(polynomial: Polynomial, terms: int = TERMS_SHOWN) -> str:
     """The leading terms, and the count of those left out."""
-    text = str(polynomial.head(terms))
-    if len(text) > _LONGEST_SHOWN:
-        return f"{text[:_LONGEST_SHOWN]} … (cut short; {len(polynomial):,} terms in all)"
-    return f"{text} + … ({len(polynomial) - terms:,} more terms)" if len(polynomial) > terms else text
+    shown = text(polynomial.head(terms))
+    if len(shown) > _LONGEST_SHOWN:
+        return f"{shown[:_LONGEST_SHOWN]} … (cut short; {len(polynomial):,} terms in all)"
+    return f"{shown} + … ({more(len(polynomial) - terms, 'term')})" if len(polynomial) > terms else shown
 
 
 def _raised(exponent: int) -> str:
@@ -85,3 +83,10 @@ def _bracketed(parameter: Parameter, exponent: int) -> str:
 
 def _as_python(parameter: Parameter, exponent: int) -> str:
     return parameter.symbol_name if exponent == 1 else f"{parameter.symbol_name}**{exponent}"
+
+
+_SUBSCRIPTED = Style(
+    _subscripted, "".join, "{}·{}".format, raised=_raised, times="", minus=" − ", negative="−"
+)
+_BRACKETED = replace(_SUBSCRIPTED, spell=_bracketed, product="·".join, times="·")
+_PYTHON = Style(_as_python, raised="**{}".format)

@@ -42,6 +42,7 @@ _SYMBOLS = {
     "'": r"{}^{\prime}",
     "\\": r"{\backslash}",
     "^": r"{}^{\wedge}",
+    "`": r"\grave{\;\;}",
     "~": r"{\sim}",
     "°": r"{}^{\circ}",
     "−": "{-}",
@@ -62,7 +63,6 @@ _TEXT_ACCENTS = {"\u030b": "H", "\u0323": "d", "\u0327": "c", "\u0331": "b"}
 _TEXT_LETTERS = {
     **dict(zip("ßæÆœŒøØłŁı", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"], strict=True)),
     '"': "ttfamily\\char34",
-    "`": "textasciigrave",
     "’": "textquoteright",
 }
 
@@ -105,6 +105,8 @@ def _pieces(name: str, web: bool) -> Iterator[str]:
 
 
 def _character(character: str, web: bool) -> str:
+    if web and character in "<>":  # Markdown would read a tag
+        return r"{\lt}" if character == "<" else r"{\gt}"
     if known := _SYMBOLS.get(character) or _GREEK.get(character):
         return known
     if web and (character.isalpha() or character in '"’'):

@@ -1,0 +1,81 @@
+"""A model's whole parametrization: every entry up to an order, as a polynomial."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations_with_replacement, islice
+
+from symtrek.algebra.expander import expand_minor
+from symtrek.display import Displayed
+from symtrek.errors import QueryError
+from symtrek.graphs.graph import Graph, GraphLike, as_graph
+from symtrek.graphs.minor import Minor
+from symtrek.graphs.names import Vertex, quoted
+from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
+from symtrek.polynomials.forms import more
+from symtrek.polynomials.polynomial import Polynomial
+
+_ENTRIES_SHOWN = 30
+_ITEMS_PER_ENTRY = 10  # each has a ring of its own
+
+
+@dataclass(frozen=True, repr=False)
+class Parametrization(Displayed):
+    """The entries of orders 2 to `order` on the observed vertices, each once, by their sorted indices."""
+
+    graph: Graph
+    order: int
+    moments: bool
+    entries: Mapping[tuple[Vertex, ...], Polynomial]
+
+    def labels(self) -> Iterator[str]:
+        return (f"{'N' if self.moments else 'C'}[{','.join(map(quoted, index))}]" for index in self.entries)
+
+    def __repr__(self) -> str:
+        equations = zip(self.labels(), self.entries.values(), strict=True)
+        lines = [f"{label} = {entry!r}" for label, entry in islice(equations, _ENTRIES_SHOWN)]
+        if rest := len(self.entries) - len(lines):
+            lines.append(f"… ({more(rest, 'equation')})")
+        return "\n".join(lines)
+
+
+def parametrization(
+    graph: GraphLike,
+    order: int = 2,
+    *,
+    moments: bool = False,
+    max_terms: int = MAX_TERMS,
+    timeout: float | None = TIMEOUT,
+) -> Parametrization:
+    """The map from the parameters to the cumulants, or moments, of orders 2 to `order`.
+
+    The limits apply to all the entries together.
+
+    >>> parametrization(Graph([(1, 2)]))
+    C[1,1] = ε₁₁
+    C[1,2] = λ₁₂ε₁₁
+    C[2,2] = λ₁₂²ε₁₁ + ε₂₂
+    """
+    graph = as_graph(graph)
+    if not isinstance(order, int) or order < 2:
+        raise QueryError(f"order must be a whole number, 2 or more, got {order!r}")
+    observed = list(map(graph.index, graph.observed))
+    if not observed:
+        raise QueryError("a parametrization needs an observed vertex, and the graph has none")
+    budget = Budget(max_terms=max_terms, timeout=timeout)
+    what = f"the parametrization of {len(observed):,} vertices up to order {order}"
+    count = 0
+    for k in range(2, order + 1):
+        count += math.comb(len(observed) + k - 1, k)
+        budget.check_items(count * max(k, _ITEMS_PER_ENTRY), what)
+    entries, terms = {}, 0
+    for k in range(2, order + 1):
+        for index in combinations_with_replacement(observed, k):
+            entry = expand_minor(Minor(graph, tuple((v,) for v in index), moments), budget)
+            if (terms := terms + len(entry)) > max_terms:
+                raise budget.too_large(what)
+            budget.check_time()
+            entries[tuple(graph.vertices[v] for v in index)] = entry
+    return Parametrization(graph, order, moments, entries)
