@@ -193,6 +193,7 @@ def test_a_large_graph_is_cut_down_to_what_is_marked_or_refused():
         ),
         (["L -> {a b c d}", "a,b", "c,d"], "separator: ", "in the separator"),
         (["1->3; 2->3; 3->4", "1,4", "2,4", "3,4"], "every trek system meets", "intersection"),
+        (["{1 3 4} -> 5 -> 6; 2 -> 3", "6,4", "3,6", "5,1"], "there is no trek system", "in the side"),
         (["1; 2", "1", "1", "2", "2", "--moments"], "split-trek system: {(1, 1, 2, 2)}", "trek 1"),
     ],
 )
