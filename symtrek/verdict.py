@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from symtrek.algebra.decision import AlgebraResult
 from symtrek.display import Displayed
 from symtrek.evidence import UNDECIDED, Evidence, Unknown, truth_to_json
-from symtrek.graphs.json_format import graph_to_json, vertex_to_json
 from symtrek.graphs.minor import Minor
 from symtrek.graphs.names import quoted
 from symtrek.treks.criterion import CriterionResult
@@ -108,8 +107,7 @@ class Verdict(Displayed):
             systems = [{**s.to_json(), "monomial": s.monomial.to_json()} for s in self.cancellation.systems]
             cancelling = {"systems": systems, "complete": self.cancellation.complete}
         return {
-            "graph": graph_to_json(self.minor.graph),
-            "sides": [list(map(vertex_to_json, side)) for side in self.minor.sides],
+            **self.minor.to_json(),
             "tensor": "moment" if self.minor.moments else "cumulant",
             "vanishes": truth_to_json(self.vanishes),
             "evidence": self.evidence,

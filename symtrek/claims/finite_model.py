@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import cache
 from itertools import product
+
+from flint import fmpq
 
 from symtrek.graphs.graph import Graph
 
@@ -18,26 +19,27 @@ class FiniteVector:
     """A random vector that takes each of `outcomes` with the same chance."""
 
     def __init__(self, outcomes: Sequence[Sequence[int]]) -> None:
-        self._outcomes = outcomes
+        self._outcomes = len(outcomes)
+        self._coordinates = list(zip(*outcomes, strict=True))
         self._moment = cache(self._average)
         self._cumulant = cache(self._partition_sum)
 
-    def moment(self, index: Sequence[int]) -> Fraction:
+    def moment(self, index: Sequence[int]) -> fmpq:
         return self._moment(tuple(sorted(index)))
 
-    def cumulant(self, index: Sequence[int]) -> Fraction:
+    def cumulant(self, index: Sequence[int]) -> fmpq:
         return self._cumulant(tuple(sorted(index)))
 
-    def _average(self, index: Index) -> Fraction:
-        total = sum(math.prod([outcome[i] for i in index]) for outcome in self._outcomes)
-        return Fraction(total, len(self._outcomes))
+    def _average(self, index: Index) -> fmpq:
+        factors = zip(*(self._coordinates[i] for i in index), strict=True)
+        return fmpq(sum(map(math.prod, factors)), self._outcomes)
 
-    def _partition_sum(self, index: Index) -> Fraction:
+    def _partition_sum(self, index: Index) -> fmpq:
         """The definition in Section 2.2."""
-        total = Fraction(0)
+        total = fmpq(0)
         for blocks in _partitions(index):
             weight = (-1) ** (len(blocks) - 1) * math.factorial(len(blocks) - 1)
-            total += weight * math.prod(map(self.moment, blocks))
+            total += weight * math.prod(map(self._moment, blocks))
         return total
 
 

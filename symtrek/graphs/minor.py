@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Any, TypeAlias
 
 from symtrek.errors import QueryError
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
+from symtrek.graphs.json_format import graph_to_json, vertex_to_json
 from symtrek.graphs.names import Vertex, quoted
 
 Sides: TypeAlias = Sequence[Sequence[Vertex]]
@@ -57,6 +59,16 @@ class Minor:
     @property
     def size(self) -> int:
         return len(self.indices[0])
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "graph": graph_to_json(self.graph),
+            "sides": [list(map(vertex_to_json, side)) for side in self.sides],
+        }
+
+    def as_arguments(self) -> str:
+        """The graph and the sides, as a shell would pass them to `symtrek check`."""
+        return shlex.join([str(self.graph), *(",".join(map(quoted, side)) for side in self.sides)])
 
     def __str__(self) -> str:
         sides = [",".join(map(quoted, side)) for side in self.sides]

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
-from flint import fmpz_mat
+from flint import fmpq, fmpz_mat
 
 from symtrek.claims.claim import claim
 from symtrek.claims.finite_model import FiniteModel, FiniteVector
@@ -44,7 +43,7 @@ def _model(graph: Graph, *, independent: bool) -> FiniteModel:
 
 
 def _is_tucker_product(
-    graph: Graph, sides: Sides, entry: Callable[[FiniteVector, Sequence[int]], Fraction]
+    graph: Graph, sides: Sides, entry: Callable[[FiniteVector, Sequence[int]], fmpq]
 ) -> bool:
     """The noise is dependent here, so that no entry of its tensor is zero."""
     model, vertices = _model(graph, independent=False), range(len(graph.vertices))

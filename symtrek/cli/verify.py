@@ -1,0 +1,68 @@
+"""`symtrek verify`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from symtrek.certificates import write_certificate
+from symtrek.cli import options
+from symtrek.cli.progress import progress_bar
+from symtrek.search import verify as verifier
+from symtrek.search.story import story
+from symtrek.search.verification import Status, Verification
+
+_LEGEND = """
+These findings concern arXiv:2001.10426v2. "No counterexample" covers only the range shown, which lists the
+most vertices for each order. A counterexample can be pasted after `symtrek check`.
+`symtrek verify theorem-18` tells one story in full, and --effort widens the ranges."""
+
+
+def verify(
+    statements: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[STATEMENT...]", help="Ids such as theorem-18, or file.py:name; else all."),
+    ] = None,
+    effort: Annotated[
+        int, typer.Option(min=1, help="Widen the ranges: do up to this many times the work.")
+    ] = 1,
+    certificates: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Write a certificate of each refutation there.")
+    ] = None,
+    json: options.Json = False,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Processes to use.  [default: all cores]")
+    ] = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Check the paper, statement by statement."""
+    if certificates is not None:
+        certificates.mkdir(parents=True, exist_ok=True)
+    run = partial(verifier.verify, effort=effort, workers=workers, seed=seed)
+    with progress_bar("verify") as progress:
+        report = run(*statements or (), progress=progress)
+        asked = {statement.id for statement in report}
+        missing = [each.correction for each in report if each.correction and each.correction.id not in asked]
+        corrections = run(*missing) if missing and not json else Verification(())
+    told = [*report, *corrections]
+    if json:
+        options.print_json(report.to_json())
+    elif statements:
+        print(*map(story, told), sep="\n\n")
+    else:
+        counts = Counter(statement.status for statement in report)
+        print(
+            report, "", ", ".join(f"{counts[s]} {s.words}" for s in Status if counts[s]) + _LEGEND, sep="\n"
+        )
+    if certificates is not None:
+        for statement in report:
+            for name, certificate in statement.certificates().items():
+                write_certificate(certificates / f"{name.replace('/', '-')}.json", certificate)
+    if any(statement.correction_failed for statement in told):
+        raise typer.Exit(options.FOUND)
+    if any(statement.status is Status.UNDECIDED for statement in told):
+        raise typer.Exit(options.UNDECIDED)
