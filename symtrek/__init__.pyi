@@ -11,8 +11,11 @@ from .algebra.symbols import N as N
 from .algebra.tensors import Tensor as Tensor
 from .algebra.tensors import cumulants as cumulants
 from .algebra.tensors import moments as moments
+from .certificates import certificate_of as certificate_of
+from .certificates import write_certificate as write_certificate
 from .checker import check as check
 from .checker import vanishes as vanishes
+from .claims.catalogue import find_claim as find_claim
 from .claims.claim import Claim as Claim
 from .claims.claim import claim as claim
 from .claims.claim import iff as iff
@@ -24,6 +27,7 @@ from .errors import FileError as FileError
 from .errors import GraphError as GraphError
 from .errors import QueryError as QueryError
 from .errors import SymtrekError as SymtrekError
+from .errors import SymtrekWarning as SymtrekWarning
 from .errors import TooLarge as TooLarge
 from .errors import Undecided as Undecided
 from .evidence import UNDECIDED as UNDECIDED
@@ -31,10 +35,15 @@ from .evidence import Evidence as Evidence
 from .export.latex.render import latex as latex
 from .export.parametrization import Parametrization as Parametrization
 from .export.parametrization import parametrization as parametrization
+from .export.pictures import draw as draw
+from .export.scripts import script as script
+from .graphs.canonical import canonical_dag as canonical_dag
+from .graphs.figures import figure as figure
 from .graphs.graph import Graph as Graph
 from .graphs.minor import Minor as Minor
 from .graphs.read import read_graph as read_graph
 from .graphs.text import parse_graph as parse_graph
+from .graphs.write import write_graph as write_graph
 from .polynomials.parameters import Parameter as Parameter
 from .polynomials.parameters import eps as eps
 from .polynomials.parameters import lam as lam
@@ -45,6 +54,9 @@ from .search.compare import Comparison as Comparison
 from .search.compare import compare as compare
 from .search.constraints import Constraint as Constraint
 from .search.constraints import constraints as constraints
+from .search.falsify import falsify as falsify
+from .search.sweep import sweep as sweep
+from .search.verify import verify as verify
 from .treks.listing import iter_trek_systems as iter_trek_systems
 from .treks.listing import iter_treks as iter_treks
 from .treks.search import find_trek_system as find_trek_system

@@ -1,4 +1,8 @@
-"""Hypothesis strategies for graphs and sides."""
+"""Hypothesis strategies for graphs and sides.
+
+Graphs have the vertices 1..p, in an order that need not be topological, and shrink towards few vertices, few
+edges and edges that ascend. Each graph draws its own density, so that sparse and dense ones both occur.
+"""
 
 from __future__ import annotations
 
@@ -6,28 +10,144 @@ from itertools import combinations
 
 from hypothesis import strategies as hs
 
-from symtrek.graphs.graph import Graph
+from symtrek.errors import QueryError
+from symtrek.graphs.graph import Graph, GraphLike, as_graph
 from symtrek.graphs.names import Vertex
 
+__all__ = ["cases", "dags", "latent_graphs", "mixed_graphs", "polytrees", "sides"]
+
+Sides = tuple[tuple[Vertex, ...], ...]
+
+_DENSITIES = 6  # an edge is present with a chance of 1/6, 2/6, … or 5/6
+
+
+def dags(*, min_vertices: int = 1, max_vertices: int = 6) -> hs.SearchStrategy[Graph]:
+    """Directed acyclic graphs."""
+    return _dags(_vertices(min_vertices, max_vertices))
+
+
+def mixed_graphs(
+    *, min_vertices: int = 2, max_vertices: int = 6, max_multidirected: int = 3, max_edge_order: int = 4
+) -> hs.SearchStrategy[Graph]:
+    """DAGs with multidirected edges, which may overlap or lie inside one another. They shrink to DAGs."""
+    _check_range("max_multidirected", 0, max_multidirected)
+    _check_range("max_edge_order", 2, max_edge_order)
+
+    @hs.composite
+    def build(draw: hs.DrawFn, dag: Graph) -> Graph:
+        if len(dag.vertices) < 2:
+            return dag
+        largest = min(max_edge_order, len(dag.vertices))
+        count = draw(hs.integers(0, max_multidirected))
+        edges = [_choose(draw, dag.vertices, draw(hs.integers(2, largest))) for _ in range(count)]
+        return Graph(dag.edges, edges, dag.vertices)
+
+    return dags(min_vertices=min_vertices, max_vertices=max_vertices).flatmap(build)
+
+
+def latent_graphs(*, min_vertices: int = 2, max_vertices: int = 7) -> hs.SearchStrategy[Graph]:
+    """DAGs in which any vertices but one may be declared latent. They shrink to none latent."""
+
+    @hs.composite
+    def build(draw: hs.DrawFn, dag: Graph) -> Graph:
+        count = min(draw(hs.integers(0, len(dag.vertices) - 1)) for _ in range(2))  # mostly few
+        return Graph(dag.edges, vertices=dag.vertices, latent=_choose(draw, dag.vertices, count))
+
+    return dags(min_vertices=min_vertices, max_vertices=max_vertices).flatmap(build)
+
+
+def polytrees(*, min_vertices: int = 1, max_vertices: int = 7) -> hs.SearchStrategy[Graph]:
+    """Trees with each edge directed either way. They shrink to stars directed outwards."""
+    return _polytrees(_vertices(min_vertices, max_vertices))
+
+
+def sides(
+    graph: GraphLike, order: int, *, min_size: int = 1, max_size: int = 3, disjoint: bool = False
+) -> hs.SearchStrategy[Sides]:
+    """`order` ordered lists of observed vertices, of one size. They may overlap unless `disjoint` is set.
+
+    They shrink to small sides of the first vertices.
+    """
+    observed = as_graph(graph).observed
+    _check_range("order", 2, order)
+    _check_range("min_size", 1, min_size)
+    _check_range("max_size", min_size, max_size)
+    room = _room(len(observed), order, disjoint)
+    if room < min_size:
+        kind = "disjoint sides" if disjoint else "sides"
+        raise QueryError(
+            f"{len(observed)} observed vertices are too few for {order} {kind} of size {min_size}"
+        )
+    return _sides(observed, order, min_size, min(max_size, room), disjoint)
+
+
+def cases(
+    graphs: hs.SearchStrategy[Graph],
+    orders: hs.SearchStrategy[int] | int,
+    *,
+    min_size: int = 1,
+    max_size: int = 3,
+    disjoint: bool = False,
+) -> hs.SearchStrategy[tuple[Graph, Sides]]:
+    """Pairs of a graph and sides for it. Graphs with too few observed vertices are passed over."""
+
+    @hs.composite
+    def build(draw: hs.DrawFn) -> tuple[Graph, Sides]:
+        order = orders if isinstance(orders, int) else draw(orders)
+        graph = draw(graphs.filter(lambda graph: _room(len(graph.observed), order, disjoint) >= min_size))
+        return graph, draw(sides(graph, order, min_size=min_size, max_size=max_size, disjoint=disjoint))
+
+    return build()
+
+
+def _check_range(name: str, least: int, value: int) -> None:
+    if not isinstance(value, int) or value < least:
+        raise QueryError(f"{name} must be a whole number, {least} or more, got {value!r}")
+
+
+def _room(vertices: int, order: int, disjoint: bool) -> int:
+    return vertices // order if disjoint else vertices
+
+
+def _vertices(least: int, most: int) -> hs.SearchStrategy[int]:
+    _check_range("min_vertices", 1, least)
+    _check_range("max_vertices", least, most)
+    return hs.integers(least, most)
+
+
+def _choose(draw: hs.DrawFn, among: tuple[Vertex, ...], count: int) -> tuple[Vertex, ...]:
+    left = list(among)
+    return tuple(left.pop(draw(hs.integers(0, len(left) - 1))) for _ in range(count))
+
 
 @hs.composite
-def dags(draw: hs.DrawFn, *, min_vertices: int = 1, max_vertices: int = 6) -> Graph:
-    """DAGs on the vertices 1..p, labelled in any order. Shrinks to few vertices and no edges."""
-    count = draw(hs.integers(min_vertices, max_vertices))
-    order = draw(hs.permutations(range(1, count + 1)))
-    return Graph([edge for edge in combinations(order, 2) if draw(hs.booleans())], vertices=order)
+def _dags(draw: hs.DrawFn, counts: hs.SearchStrategy[int]) -> Graph:
+    count = draw(counts)
+    absent = _DENSITIES - draw(hs.integers(1, _DENSITIES - 1))
+    edges = [pair for pair in combinations(range(count), 2) if draw(hs.integers(0, _DENSITIES - 1)) >= absent]
+    return _relabelled(draw, count, edges)
 
 
 @hs.composite
-def mixed_graphs(draw: hs.DrawFn, *, min_vertices: int = 2, max_vertices: int = 6) -> Graph:
-    """DAGs with up to three multidirected edges. Shrinks to a DAG."""
-    dag = draw(dags(min_vertices=min_vertices, max_vertices=max_vertices))
-    edge = hs.lists(hs.sampled_from(dag.vertices), min_size=2, max_size=4, unique=True)
-    return Graph(dag.edges, draw(hs.lists(edge, max_size=3)), dag.vertices)
+def _polytrees(draw: hs.DrawFn, counts: hs.SearchStrategy[int]) -> Graph:
+    count = draw(counts)
+    joins = [(draw(hs.integers(0, new - 1)), new) for new in range(1, count)]
+    return _relabelled(draw, count, [(new, old) if draw(hs.booleans()) else (old, new) for old, new in joins])
+
+
+def _relabelled(draw: hs.DrawFn, count: int, edges: list[tuple[int, int]]) -> Graph:
+    label = _choose(draw, tuple(range(1, count + 1)), count)
+    return Graph([(label[tail], label[head]) for tail, head in edges], vertices=label)
 
 
 @hs.composite
-def sides(draw: hs.DrawFn, graph: Graph, *, order: int, max_size: int = 3) -> tuple[tuple[Vertex, ...], ...]:
-    """`order` sides of one size, which may overlap."""
-    size = draw(hs.integers(1, min(max_size, len(graph.observed))))
-    return tuple(tuple(draw(hs.permutations(graph.observed))[:size]) for _ in range(order))
+def _sides(
+    draw: hs.DrawFn, observed: tuple[Vertex, ...], order: int, least: int, most: int, disjoint: bool
+) -> Sides:
+    # Signs and intersections need two treks and room to differ, so the sizes between the extremes count more.
+    sizes = [n for n in range(least, most + 1) for _ in range(3 if 1 < n < len(observed) else 1)]
+    size = draw(hs.sampled_from(sizes))
+    if not disjoint:
+        return tuple(_choose(draw, observed, size) for _ in range(order))
+    chosen = _choose(draw, observed, order * size)
+    return tuple(chosen[start : start + size] for start in range(0, len(chosen), size))

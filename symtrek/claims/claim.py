@@ -16,6 +16,12 @@ from symtrek.graphs.minor import Minor, Sides
 from symtrek.limits import Budget
 
 GraphClass: TypeAlias = Literal["dags", "mixed", "latent", "polytrees"]
+CLASS_NAMES: dict[GraphClass, str] = {
+    "dags": "DAGs",
+    "mixed": "mixed graphs",
+    "latent": "DAGs with latent vertices",
+    "polytrees": "polytrees",
+}
 
 #: Which changes of the sides leave a claim's truth alone, beside relabelling the graph.
 #: "none": no change. "sets": reordering the vertices of a side. "signed": that, and exchanging signed sides.
@@ -72,12 +78,18 @@ class Claim:
 
     def __call__(self, graph: GraphLike, sides: Sides) -> bool:
         """Whether the claim holds for this graph and these sides."""
-        case = Minor.of(graph, sides)
-        self.check_order(case.order)
-        return all(self.outcome(case).values())
+        self.check_order(len(sides))
+        return all(self.outcome(self.case(graph, sides)).values())
 
     def __repr__(self) -> str:
         return f"<Claim {self.id}: {self.statement}>"
+
+    def case(self, graph: GraphLike, sides: Sides) -> Minor:
+        return Minor.of(graph, sides, moments=self.reads_moments(len(sides)))
+
+    def reads_moments(self, order: int) -> bool:
+        """Whether moments are what its cases should be shown with."""
+        return self.facts is not None and any(fact.moments for fact in self.facts(order).values())
 
     def symmetry_at(self, order: int) -> Symmetry:
         if self.symmetry is not None:

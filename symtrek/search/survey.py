@@ -32,6 +32,7 @@ class Survey:
     """What is known of one claim at one order."""
 
     order: int | None  # None for a claim with instances of its own
+    first_only: bool = False  # whether one counterexample to any part ends the search
     parts: list[str] = field(default_factory=list)
     counterexamples: dict[str, Instance] = field(default_factory=dict)  # the smallest, by part
     sizes: dict[int, int] = field(default_factory=dict)  # by vertices: sides up to this size were all tried
@@ -44,8 +45,8 @@ class Survey:
         return max(self.sizes, default=0)
 
     @property
-    def all_refuted(self) -> bool:
-        return bool(self.parts) and len(self.counterexamples) == len(self.parts)
+    def finished(self) -> bool:
+        return len(self.counterexamples) >= (1 if self.first_only else max(len(self.parts), 1))
 
     def enter(self, claim: Claim, instances: Iterable[Instance]) -> None:
         for instance in instances:
@@ -60,15 +61,21 @@ class Survey:
                     self.parts.append(part)
                 if not holds:
                     self.counterexamples.setdefault(part, instance)
-            if self.all_refuted:
+            if self.finished:
                 return
 
 
 def survey(
-    claim: Claim, order: int | None, *, effort: int = 1, most_vertices: int | None = None, seed: int = 0
+    claim: Claim,
+    order: int | None,
+    *,
+    effort: int = 1,
+    most_vertices: int | None = None,
+    first_only: bool = False,
+    seed: int = 0,
 ) -> Survey:
-    """Cases come by vertices, then edges, then size, so the first counterexample to a part is the smallest."""
-    found = Survey(order)
+    """Cases come by vertices and then by edges, so the first counterexample to a part is the smallest."""
+    found = Survey(order, first_only)
     if order is None:
         found.enter(claim, claim.instances.items if claim.instances else ())
         return found
@@ -94,7 +101,7 @@ def _wholesale(found: Survey, levels: Iterator[list[Job]], work: int) -> None:
         claim, order, vertices = jobs[0].claim, jobs[0].order, jobs[0].vertices
         found.parts = found.parts or list(claim.judge(**dict.fromkeys(jobs[0].facts, False)))
         # The growth itself more than doubles with each vertex, which spares listing graphs in vain.
-        if found.all_refuted or graphs * growth * 2 * _steps(jobs[-1]) > work:
+        if found.finished or graphs * growth * 2 * _steps(jobs[-1]) > work:
             return
         count = len(all_graphs(claim.graphs, vertices))
         graphs, growth = count, count // graphs
@@ -127,7 +134,7 @@ def _one_by_one(found: Survey, levels: Iterator[list[Job]], work: int) -> None:
         if affordable < graphs:  # a level that cannot be finished gets only its sparsest graphs
             affordable //= 2
         found.enter(job.claim, _iter_cases(job, affordable))
-        if found.all_refuted or affordable < graphs:
+        if found.finished or affordable < graphs:
             return
         found.sizes[job.vertices] = len(job.choices)
         work -= graphs * _weight(job)
@@ -143,7 +150,7 @@ def _weight(job: Job) -> int:
 
 
 def _iter_cases(job: Job, graphs: int) -> Iterator[Minor]:
-    moments = bool(job.facts) and all(fact.moments for fact in job.facts.values())
+    moments = job.claim.reads_moments(job.order)
     for graph in islice(iter_graphs(job.claim.graphs, job.vertices), graphs):
         for size in range(1, len(job.choices) + 1):
             for sides in iter_sides(job.claim, graph, order=job.order, size=size):

@@ -9,13 +9,11 @@ from typing import Any, NamedTuple
 
 from symtrek.certificates import Json
 from symtrek.claims.catalogue import correction_of, is_correction
-from symtrek.claims.claim import WHOLE, Claim, Instance
+from symtrek.claims.claim import CLASS_NAMES, WHOLE, Claim, Instance
 from symtrek.display import Displayed
 from symtrek.errors import QueryError
 from symtrek.graphs.minor import Minor
 from symtrek.search.survey import Survey
-
-_CLASSES = {"dags": "DAGs", "mixed": "mixed graphs", "latent": "DAGs with latents", "polytrees": "polytrees"}
 
 
 class Status(StrEnum):
@@ -128,9 +126,8 @@ class Statement:
 
     def rows(self) -> list[Row]:
         findings = self.findings
-        if all(len({f.status for f in findings if f.survey is each}) == 1 for each in self.surveys):
-            if self.status is not Status.REFUTED or len(findings) == len(self.surveys):
-                findings = [finding._replace(part=WHOLE) for finding in findings[: len(self.surveys)]]
+        if not any(survey.counterexamples for survey in self.surveys):  # then all parts fare alike
+            findings = [finding._replace(part=WHOLE) for finding in findings[: len(self.surveys)]]
         groups: dict[tuple[str, Status], list[Finding]] = {}
         for finding in findings:
             groups.setdefault((finding.part, finding.status), []).append(finding)
@@ -153,7 +150,7 @@ class Statement:
             return self.claim.instances.description
         vertices = [str(survey.vertices) for survey in surveys]
         bound = vertices[0] if len(set(vertices)) == 1 else ",".join(vertices)
-        return f"{_CLASSES[self.claim.graphs]} on ≤ {bound} vertices"
+        return f"{CLASS_NAMES[self.claim.graphs]} on ≤ {bound} vertices"
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -1,0 +1,56 @@
+"""`symtrek falsify`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from symtrek.certificates import write_certificate
+from symtrek.cli import options
+from symtrek.cli.progress import progress_bar
+from symtrek.evidence import Evidence
+from symtrek.limits import TIMEOUT
+from symtrek.search import falsify as search
+
+
+def falsify(
+    claim: Annotated[
+        str, typer.Argument(metavar="CLAIM", help="An id such as conjecture-42, or file.py:name.")
+    ],
+    order: Annotated[
+        int | None, typer.Option(metavar="K", help="The number of sides.  [default: the claim's, up to 5]")
+    ] = None,
+    seed: options.Seed = 0,
+    cases: Annotated[int, typer.Option(help="How many cases to try.")] = search.CASES,
+    vertices: Annotated[int, typer.Option(metavar="P", help="The most vertices.")] = search.VERTICES,
+    size: Annotated[int, typer.Option(metavar="N", help="The largest side.")] = search.SIZE,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the counterexample, for `symtrek recheck`.")
+    ] = None,
+    json: options.Json = False,
+    timeout: options.Timeout = TIMEOUT,
+) -> None:
+    """Search at random for a counterexample, and shrink it."""
+    with progress_bar("falsify") as progress:
+        result = search.falsify(
+            claim,
+            order=order,
+            seed=seed,
+            cases=cases,
+            vertices=vertices,
+            size=size,
+            timeout=timeout,
+            progress=progress,
+        )
+    if json:
+        options.print_json(result.to_json())
+    else:
+        print(result)
+    if result.counterexample is not None:
+        if certificate is not None:
+            write_certificate(certificate, result.certificate())
+        raise typer.Exit(options.FOUND)
+    if result.evidence is Evidence.UNDECIDED:
+        raise typer.Exit(options.UNDECIDED)
