@@ -7,6 +7,7 @@ The determinants of one size are expanded along their first index into those of 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,9 +29,13 @@ from symtrek.graphs.choices import (
 from symtrek.graphs.minor import is_signed
 
 _TERMS_PER_REDUCTION = 1 << (64 - 2 * PRIME_BITS)  # so many products and one residue fit in 64 bits
-_PRODUCTS_AT_ONCE = 1 << 15  # two arrays of these fit a second-level cache
-_TABLE_CELLS = 1 << 21  # the most residues in a table, unless one graph needs more
-_GRAPHS_AT_ONCE = 128
+_PRODUCTS_AT_ONCE = 1 << 17  # enough to outweigh the cost of a call, and few enough to stay in cache
+_CELLS_IN_CACHE = 1 << 20  # the residues in a table, unless 64 graphs need more
+_MOST_CELLS = 1 << 22  # unless one graph needs more
+_MOST_GRAPHS = 1024
+
+Rows: TypeAlias = slice | NDArray[np.intp]
+_ALL = slice(None)
 
 
 class BatchMinors:
@@ -49,34 +54,43 @@ class BatchMinors:
             for peeling in self._peelings
         ]
         rows = max(widest_split(vertices, order), *(choices.count for choices in self.choices))
-        self._step = max(1, min(_GRAPHS_AT_ONCE, _TABLE_CELLS // rows))
+        words = min(_MOST_GRAPHS, _CELLS_IN_CACHE // rows) // 64
+        self._step = 64 * words or max(1, min(64, _MOST_CELLS // rows))
 
     def zeros(self, graphs: GraphBatch, points: Sequence[Point]) -> list[NDArray[np.uint64]]:
         """By size, [choice, packed graphs]: whether the minor is zero at every point."""
         words: list[list[NDArray[np.uint64]]] = []
-        whole_words = -(-self._step // 64) * 64
+        whole_words = max(64, self._step)
         for start in range(0, len(graphs), whole_words):
             block = graphs[start : start + whole_words]
             zeros = [np.ones((choices.count, len(block)), dtype=np.bool_) for choices in self.choices]
             for first in range(0, len(block), self._step):
                 some = slice(first, first + self._step)
-                for point in points:
-                    self._strike_nonzero(block[some], point, [table[:, some] for table in zeros])
+                self._strike_nonzero(block[some], points, [table[:, some] for table in zeros])
             words.append([pack(table) for table in zeros])
         return [np.concatenate(pieces, axis=1) for pieces in zip(*words, strict=True)]
 
-    def residues(self, graphs: GraphBatch, point: Point) -> Iterator[Residues]:
-        """By size, [choice, graph]: the value of the minor."""
+    def residues(self, graphs: GraphBatch, point: Point, largest: Rows = _ALL) -> Iterator[Residues]:
+        """By size, [choice, graph]: the value of the minor. Of the last size, only the rows `largest`."""
         minors = entries = _tensor(graphs, self.order, point, moments=self.moments)[self._entries]
-        yield entries
+        yield entries if self._peelings else entries[largest]
         signed = np.concatenate([entries, np.uint64(point.prime) - entries])
         for taken, peeling in zip(self._signed_entries, self._peelings, strict=True):
-            minors = _sums_of_products(signed, taken, minors, peeling.left, point.prime)
+            rows = largest if peeling is self._peelings[-1] else _ALL
+            minors = _sums_of_products(signed, taken[:, rows], minors, peeling.left[:, rows], point.prime)
             yield minors
 
-    def _strike_nonzero(self, graphs: GraphBatch, point: Point, zeros: list[NDArray[np.bool_]]) -> None:
-        for table, minors in zip(zeros, self.residues(graphs, point), strict=True):
-            table &= minors == 0
+    def _strike_nonzero(
+        self, graphs: GraphBatch, points: Sequence[Point], zeros: list[NDArray[np.bool_]]
+    ) -> None:
+        """A nonzero residue is a proof, so a row of the last size is dropped once it has no zero left."""
+        rows: Rows = _ALL
+        for point in points:
+            *smaller, largest = self.residues(graphs, point, rows)
+            for table, minors in zip(zeros, smaller, strict=False):
+                table &= minors == 0
+            zeros[-1][rows] &= largest == 0
+            rows = np.flatnonzero(zeros[-1].any(axis=1))
 
 
 def _tensor(graphs: GraphBatch, order: int, point: Point, *, moments: bool) -> Residues:

@@ -58,10 +58,9 @@ class GraphBatch:
 
     def joined(self) -> NDArray[np.bool_]:
         """[set, graph]: whether the set is a single vertex or lies within a multidirected edge."""
-        sets = np.arange(1 << self.vertices)
-        joined = np.repeat(np.bitwise_count(sets)[:, None] == 1, len(self), axis=1)
-        for edge in members(int(np.bitwise_or.reduce(self.multidirected))):
-            joined[sets & ~edge == 0] |= self.multidirected >> edge & 1 == 1
+        sets, edges = np.arange(1 << self.vertices)[:, None], np.arange(32, dtype=np.uint32)
+        around = ((sets & ~edges == 0) << edges).sum(axis=1, keepdims=True, dtype=np.uint32)
+        joined: NDArray[np.bool_] = (np.bitwise_count(sets) == 1) | (around & self.multidirected != 0)
         return joined
 
 

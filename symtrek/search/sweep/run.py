@@ -120,11 +120,8 @@ def _report(job: Job, graphs: GraphBatch, tally: Tally) -> SweepReport:
     for part, cases in tally.smallest.items():
         for case in cases:
             _confirm(job, minor(case), part)
-    minimal = [minor(case) for case in sorted(tally.minimal)]
-    if job.facts:  # no fact depends on a vertex that nothing touches
-        minimal = sorted(map(_without_idle_vertices, minimal), key=lambda case: len(case.graph.vertices))
-    for each in minimal:
-        _confirm(job, each, None)
+    minimal = [_trimmed(job, minor(case)) for case in sorted(tally.minimal)]
+    minimal.sort(key=lambda case: len(case.graph.vertices))
     return SweepReport(
         claim=job.claim.id,
         graph_class=job.claim.graphs,
@@ -156,6 +153,15 @@ def _confirm(job: Job, case: Minor, part: str | None) -> None:
             f'the sweep found {case} on "{case.graph}" to refute {job.claim.id}, but decided exactly it does '
             "not; if another seed gives the same, this is a fault in symtrek"
         )
+
+
+def _trimmed(job: Job, case: Minor) -> Minor:
+    """Without the vertices that no edge or side touches, unless the claim depends on them."""
+    smaller = _without_idle_vertices(case)
+    if smaller != case and not all(decide(job, smaller).values()):
+        return smaller
+    _confirm(job, case, None)
+    return case
 
 
 def _without_idle_vertices(case: Minor) -> Minor:

@@ -1,0 +1,82 @@
+"""Whole sweeps against a loop that expands each case on FLINT and searches its treks."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+from symtrek.claims.catalogue import find_claim
+from symtrek.graphs.minor import Minor
+from symtrek.search.enumeration import all_graphs
+from symtrek.search.sweep.engine import decide
+from symtrek.search.sweep.job import Job
+
+SAMPLE_SECONDS = 6
+CASES_PER_GRAPH = 20
+
+# The claim, order, vertices and size.
+RANGES = [
+    ("theorem-18-corrected", 3, 6, 3),
+    ("theorem-18", 3, 6, 3),
+    ("theorem-18-corrected", 4, 6, 3),
+    ("conjecture-42-corrected", 4, 6, 3),
+    ("theorem-32-corrected", 3, 5, 2),
+]
+
+
+class Run(NamedTuple):
+    cases: int
+    seconds: float
+    megabytes: float
+
+
+def whole_process(claim: str, order: int, vertices: int, size: int, workers: int) -> Run:
+    options = f"--order {order} --vertices {vertices} --size {size} --workers {workers} --json".split()
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, "-m", "symtrek", "sweep", claim, *options], stdout=subprocess.PIPE
+    ) as process:
+        report = json.load(process.stdout)
+        _, _, usage = os.wait4(process.pid, 0)
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Run(report["cases"], time.perf_counter() - start, peak / 1e6)
+
+
+def cases_per_second_one_by_one(claim: str, order: int, vertices: int, size: int) -> float:
+    job = Job(find_claim(claim), order, vertices, size, exact=True, minimal=False, seed=0)
+    graphs, source = all_graphs(job.claim.graphs, vertices), random.Random(0)
+    choices = [sides for of_one_size in job.choices for sides in of_one_size]
+    decide(job, Minor(graphs.graph(0), choices[-1]))  # so that no import is timed
+    cases, start = 0, time.perf_counter()
+    while (seconds := time.perf_counter() - start) < SAMPLE_SECONDS:
+        graph = graphs.graph(source.randrange(len(graphs)))
+        for sides in source.choices(choices, k=CASES_PER_GRAPH):
+            decide(job, Minor(graph, sides))
+        cases += CASES_PER_GRAPH
+    return cases / seconds
+
+
+def main() -> None:
+    print("| claim | order | vertices | size | cases | sweep | peak memory | one by one | speed-up |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+    for each in RANGES:
+        run = whole_process(*each, workers=1)
+        loop = cases_per_second_one_by_one(*each)
+        print(
+            f"| {' | '.join(map(str, each))} | {run.cases:,} | {run.seconds:.2f} s | {run.megabytes:.0f} MB "
+            f"| {loop:,.0f} cases/s | {run.cases / run.seconds / loop:,.0f}× |"
+        )
+    pair = whole_process(*RANGES[-1], workers=2)
+    print(
+        "\nEach sweep is a whole process with one worker, start-up and enumeration included. "
+        f"One by one is what `--exact` does, timed for {SAMPLE_SECONDS} s on random cases of the same range. "
+        f"On the last range two workers take {pair.seconds:.2f} s, "
+        f"{run.seconds / pair.seconds:.2f}× the speed of one."
+    )
+
+
+if __name__ == "__main__":
+    main()
