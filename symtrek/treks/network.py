@@ -14,7 +14,7 @@ from symtrek.graphs.graph import Indexed
 from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
 from symtrek.treks.linkage import Linkage
-from symtrek.treks.tops import iter_blocks, members
+from symtrek.treks.tops import members, small_blocks
 from symtrek.treks.trek import disjoint_sides
 
 Moves = dict[int, list[int]]
@@ -72,7 +72,7 @@ class Network:
         """The blocks with which a split-trek can go on, when the sides in `left` are still to be joined."""
         if left not in self._blocks:
             self.budget.check_time()
-            self._blocks[left] = [block for block in iter_blocks(left, 3) if self.hubs(block)]
+            self._blocks[left] = [block for block in small_blocks(left) if self.hubs(block)]
         return self._blocks[left]
 
     def sources(self, hub: int, side: int) -> list[int]:
@@ -89,6 +89,28 @@ class Network:
     @cached_property
     def _moves(self) -> list[_HubMoves]:
         return [_HubMoves(self, side) for side in range(self.order)]
+
+    def hubs_with_room(self, side: int, linkage: Linkage) -> set[int]:
+        """The hubs from which the linkage could route one more path, by one search up from the free ends."""
+        moves = self._moves[side]
+        hubs = self.hubs(self.everything)
+        slot_of: dict[int, list[int]] = {}
+        for slot, holder in linkage.holder.items():
+            slot_of.setdefault(holder, []).append(slot)
+        takers: dict[int, list[int]] = {}
+        for hub in hubs:
+            for slot in moves[hub]:
+                takers.setdefault(slot, []).append(hub)
+        queue = [end for end in self.sides[side] if end not in linkage.holder]
+        found = set(queue)
+        for node in queue:
+            for slot in slot_of.get(node, [node]) if node in slot_of or node in self.ancestors[side] else ():
+                above = (slot, *self.graph.parents[slot]) if self.disjoint[side] else ()
+                for taker in (*above, *takers.get(slot, ())):
+                    if taker not in found:
+                        found.add(taker)
+                        queue.append(taker)
+        return found.intersection(hubs)
 
     def paths(self, linkages: Sequence[Linkage], treks: Iterable[Sequence[int]]) -> Paths:
         """Read a system off full linkages, given the hub that each trek uses on each side."""

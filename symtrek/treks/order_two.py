@@ -14,7 +14,8 @@ class TrekFlow:
     """A largest set of treks from `left` to `right` with no sided intersection, and a cut of that size.
 
     With p vertices, v is the node v on the right and p + v on the left. A multidirected edge must never
-    be cut, so it becomes more parallel nodes than there can be treks.
+    be cut, so it becomes more parallel nodes than there can be treks. Only `hubs` are used, if given.
+    Without `left_disjoint`, paths may meet on the left: only `size` and `cuts` then have a meaning.
     """
 
     def __init__(
@@ -24,6 +25,8 @@ class TrekFlow:
         right: Sequence[int],
         budget: Budget,
         hubs: Container[int] | None = None,
+        *,
+        left_disjoint: bool = True,
     ) -> None:
         p = self._shift = len(graph.parents)
         self._right = right
@@ -31,7 +34,9 @@ class TrekFlow:
         lanes: dict[int, list[int]] = {}
         width = min(len(left), len(right)) + 1
         for v in graph.ancestors(left):
-            up = moves[p + v] = [p + v, *[p + parent for parent in graph.parents[v]]]
+            up = moves[p + v] = [p + v]
+            for parent in graph.parents[v] if left_disjoint else ():
+                up.append(p + parent)
             for edge in graph.multidirected_at[v]:
                 if hubs is not None and p + edge not in hubs:
                     continue
@@ -43,6 +48,15 @@ class TrekFlow:
                 up += lanes[edge]
             if v in moves and (hubs is None or ~v in hubs):
                 up.append(v)
+        if not left_disjoint:
+            direct = {}
+            for v in left:
+                budget.check_time()
+                above = reversed(graph.in_topological_order(graph.ancestors([v])))
+                direct[p + v] = [*dict.fromkeys(node for u in above for node in moves[p + u][1:]), p + v][
+                    ::-1
+                ]
+            moves.update(direct)
         self._linkage = Linkage(moves, right)
         self._starts = [~v for v in left]
         for v in left:

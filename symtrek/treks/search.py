@@ -8,9 +8,9 @@ from symtrek.errors import Contradiction
 from symtrek.graphs.graph import GraphLike
 from symtrek.graphs.minor import Minor, Sides
 from symtrek.limits import TIMEOUT, Budget
-from symtrek.treks.branching import branch_for_separator, branch_for_system
-from symtrek.treks.network import Network, Paths
+from symtrek.treks.network import Paths
 from symtrek.treks.separators import Separator, checked_separator
+from symtrek.treks.strategy import decide
 from symtrek.treks.trek import Trek, TrekSystem, disjoint_sides, is_trek_system
 
 
@@ -38,7 +38,7 @@ def find_trek_system(
     """A system with no intersection on a signed side, or None if there is none.
 
     With `as_printed` no side may hold an intersection, as in Theorem 18. With `moments` the system is
-    one of split-treks, and of ordinary treks where that is possible. Raises `Undecided` at the time limit.
+    one of split-treks. Raises `Undecided` at the time limit.
 
     >>> from symtrek.graphs.graph import Graph
     >>> chain, sides = Graph([(1, 2), (2, 3)]), [[2, 3], [1, 2], [1, 2]]
@@ -52,14 +52,13 @@ def find_trek_system(
 
 
 def search_system(minor: Minor, *, as_printed: bool = False, budget: Budget) -> Search:
-    network = Network(minor, as_printed=as_printed, budget=budget)
-    split = minor.moments and minor.order > 3
-    paths = branch_for_system(network, split=False) or (split and branch_for_system(network, split=True))
+    """`find_trek_system` for a minor, with how the answer is known."""
+    route, paths, cuts = decide(minor, as_printed=as_printed, budget=budget, want_system=True)
     if paths:
         return Search(_checked_system(minor, paths, as_printed=as_printed), None, "trek system")
-    if cuts := branch_for_separator(network, split=split):
+    if cuts:
         return Search(None, checked_separator(minor, cuts, as_printed=as_printed), "separator")
-    return Search(None, None, "exhaustive search")
+    return Search(None, None, route)
 
 
 def _checked_system(minor: Minor, paths: Paths, *, as_printed: bool) -> TrekSystem:

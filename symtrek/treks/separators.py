@@ -12,9 +12,9 @@ from symtrek.graphs.graph import Graph, GraphLike, Indexed, as_graph
 from symtrek.graphs.minor import Minor, Sides, is_signed
 from symtrek.graphs.names import Vertex, quoted
 from symtrek.limits import TIMEOUT, Budget
-from symtrek.treks.branching import branch_for_separator
-from symtrek.treks.network import Cuts, Network
+from symtrek.treks.network import Cuts
 from symtrek.treks.order_two import TrekFlow
+from symtrek.treks.strategy import decide
 from symtrek.treks.tops import find_splitting, members
 from symtrek.treks.trek import vertices_to_json
 
@@ -86,12 +86,7 @@ def find_separator(
 
 def search_separator(minor: Minor, *, as_printed: bool = False, budget: Budget) -> Separator | None:
     """`find_separator` for a minor of either tensor. Raises `Undecided` when the budget runs out."""
-    if minor.order == 2:
-        flow = TrekFlow(minor.graph.indexed, minor.indices[0], minor.indices[1], budget)
-        cuts = flow.cuts() if flow.size < minor.size else None
-    else:
-        network = Network(minor, as_printed=as_printed, budget=budget)
-        cuts = branch_for_separator(network, split=minor.moments and minor.order > 3)
+    cuts = decide(minor, as_printed=as_printed, budget=budget, want_system=False).cuts
     return None if cuts is None else checked_separator(minor, cuts, as_printed=as_printed)
 
 

@@ -6,13 +6,20 @@ A set of sides is a bit mask, called a block where those sides share one trek.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from symtrek.graphs.graph import Indexed
 
 
-def members(mask: int) -> list[int]:
-    return [side for side in range(mask.bit_length()) if mask >> side & 1]
+@lru_cache(maxsize=1 << 12)
+def members(mask: int) -> tuple[int, ...]:
+    return tuple(side for side in range(mask.bit_length()) if mask >> side & 1)
+
+
+@lru_cache(maxsize=1 << 12)
+def small_blocks(sides: int) -> tuple[int, ...]:
+    return tuple(iter_blocks(sides, 3))
 
 
 def iter_blocks(sides: int, largest: int) -> Iterator[int]:
@@ -36,7 +43,7 @@ def find_splitting(order: int, is_trek: Callable[[int], object]) -> list[int] | 
         left, blocks = stack.pop()
         if not left:
             return blocks
-        for block in iter_blocks(left, 3):
+        for block in small_blocks(left):
             if left ^ block not in seen and is_trek(block):
                 seen.add(left ^ block)
                 stack.append((left ^ block, [*blocks, block]))
