@@ -8,11 +8,13 @@ from typing import Annotated
 import typer
 
 from symtrek import checker
-from symtrek.cli import options
+from symtrek.cli import formats, options
 from symtrek.cli.inputs import load_graph, parse_side
+from symtrek.errors import QueryError
 from symtrek.evidence import Evidence
 from symtrek.files import MAX_BYTES
 from symtrek.limits import TIMEOUT, WORTH_EXPANDING
+from symtrek.polynomials.text import screenful
 
 
 def check(
@@ -22,6 +24,10 @@ def check(
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write what was proved, for `symtrek recheck`.")
     ] = None,
+    format: formats.Format = formats.PaperFormat.TEXT,
+    form: formats.Form = None,
+    first: formats.First = None,
+    letters: formats.Letters = None,
     json: options.Json = False,
     parents: options.Parents = None,
     max_terms: Annotated[
@@ -32,6 +38,11 @@ def check(
     max_bytes: options.MaxBytes = MAX_BYTES,
 ) -> None:
     """Decide whether a determinant vanishes, by algebra and by treks."""
+    output = formats.Output(format, json, form, first, letters)
+    if (form or first) and not output.is_latex:
+        raise QueryError(
+            "--form and --first are for --format latex or tex here; `expand` takes them for text"
+        )
     verdict = checker.check(
         load_graph(graph, parents=parents, max_bytes=max_bytes),
         list(map(parse_side, sides)),
@@ -42,6 +53,10 @@ def check(
     )
     if json:
         options.print_json(verdict.to_json())
+    elif output.is_latex:
+        if (polynomial := verdict.algebra.polynomial) is not None:
+            output = output.for_screen(len(polynomial), screenful(polynomial))
+        output.write_latex(verdict)
     else:
         print(verdict)
     if verdict.evidence is Evidence.UNDECIDED:

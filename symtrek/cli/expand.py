@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import sys
-
 from symtrek.algebra.tensors import Tensor
-from symtrek.cli import options
+from symtrek.cli import formats, options
 from symtrek.cli.inputs import load_graph, parse_side
 from symtrek.evidence import Evidence
 from symtrek.files import MAX_BYTES
 from symtrek.limits import MAX_TERMS, TIMEOUT
-from symtrek.polynomials.text import iter_text
+from symtrek.polynomials.text import iter_text, screenful
 
 
 def expand(
     graph: options.GraphArgument,
     sides: options.SidesArgument,
     moments: options.Moments = False,
+    format: formats.FormatOrScript = formats.AnyFormat.TEXT,
+    form: formats.Form = None,
+    first: formats.First = None,
+    letters: formats.Letters = None,
     json: options.Json = False,
     parents: options.Parents = None,
     max_terms: options.MaxTerms = MAX_TERMS,
@@ -24,11 +26,18 @@ def expand(
     max_bytes: options.MaxBytes = MAX_BYTES,
 ) -> None:
     """Expand a determinant exactly; with one vertex a side, an entry."""
+    output = formats.Output(format, json, form, first, letters)
     tensor = Tensor(load_graph(graph, parents=parents, max_bytes=max_bytes), moments, max_terms, timeout)
     polynomial = tensor.det(*map(parse_side, sides))
+    output = output.for_screen(len(polynomial), screenful(polynomial))
     if json:
         answer = {"vanishes": polynomial.is_zero, "evidence": Evidence.PROVED, "method": "exact expansion"}
         options.print_json({**answer, "polynomial": polynomial.to_json()})
+    elif output.is_latex:
+        output.write_latex(polynomial)
+    elif output.is_script:
+        from symtrek.export.scripts import iter_script
+
+        formats.write(iter_script(polynomial, format))
     else:
-        sys.stdout.writelines(iter_text(polynomial))
-        print()
+        formats.write(iter_text(polynomial, form=output.polynomial_form, first=output.first))

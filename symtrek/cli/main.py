@@ -21,6 +21,7 @@ COMMANDS = (
     "verify",
     "check",
     "expand",
+    "parametrize",
     "identity",
     "constraints",
     "compare",
@@ -56,7 +57,8 @@ def run(arguments: Sequence[str]) -> int:
     except typer.TyperException as error:
         return _fail(f"{error.format_message()} (see --help)", BAD_INPUT)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
+        if error.filename is None:  # or Python would try again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _fail(f"cannot write {error.filename or 'the output'}: {error.strerror}", BAD_INPUT)
     return status or 0
 

@@ -1,5 +1,75 @@
-"""Rich forms for Jupyter."""
+"""Rich forms for Jupyter. Each is cut to what a browser typesets at once, and shows the count left out."""
+
+from __future__ import annotations
+
+import html
+from contextlib import suppress
+
+from symtrek.errors import Undecided
+from symtrek.export.latex.blocks import blocks_of
+from symtrek.export.latex.layout import as_markdown, as_math
+from symtrek.export.latex.notation import Notation
+from symtrek.export.latex.worked_example import worked_example
+from symtrek.export.parametrization import Parametrization
+from symtrek.graphs.graph import Graph
+from symtrek.limits import Budget
+from symtrek.polynomials.polynomial import Polynomial
+from symtrek.search.constraints import Constraint
+from symtrek.treks.separators import Separator
+from symtrek.treks.trek import Trek, TrekSystem
+from symtrek.verdict import Verdict
+
+_NOTATION = Notation(first=30, web=True)
+_LONGEST_MATH = 20_000  # characters
+_LONGEST_TEXT = 20_000
+_LARGEST_PICTURE = 400  # as `pictures` counts; laid out in a blink, and still legible
+_MOST_EQUATIONS = 100
+_ONE_LINE = 300
 
 
 def mime_bundle(value: object) -> dict[str, str]:
-    return {"text/plain": str(value)}
+    """Plain text and, unless it would be too large, one richer form."""
+    plain = str(value) if isinstance(value, Trek | TrekSystem | Separator) else repr(value)
+    if len(plain) > _LONGEST_TEXT:
+        plain = f"{plain[:_LONGEST_TEXT]} … ({len(plain) - _LONGEST_TEXT:,} more characters)"
+    return {"text/plain": plain, **_rich(value, plain)}
+
+
+def _rich(value: object, plain: str) -> dict[str, str]:
+    if isinstance(value, Graph):
+        return _picture(value)
+    if isinstance(value, Parametrization) and len(value.entries) > _MOST_EQUATIONS:
+        return {}
+    if isinstance(value, Polynomial | Trek | TrekSystem | Separator | Constraint | Verdict | Parametrization):
+        return _mathematics(value)
+    return {"text/html": _report(plain)}
+
+
+def _picture(graph: Graph) -> dict[str, str]:
+    from symtrek.export.pictures import svg
+
+    with suppress(Undecided):
+        if 0 < len(graph.vertices) <= _LARGEST_PICTURE:
+            return {"image/svg+xml": svg(graph, max_size=_LARGEST_PICTURE)}
+    return {}
+
+
+def _mathematics(value: object) -> dict[str, str]:
+    """One short formula is LaTeX. Anything longer is Markdown, in which a line can break between terms."""
+    if isinstance(value, Verdict):
+        graph = value.minor.graph
+        small = len(graph.vertices) + len(graph.edges) + len(graph.multidirected) <= _MOST_EQUATIONS // 2
+        markdown = as_markdown(worked_example(value, _NOTATION, with_graph=small))
+    else:
+        markdown = as_markdown(blocks_of(value, _NOTATION, None, Budget()))
+    if len(markdown) > _LONGEST_MATH:
+        return {}
+    if len(markdown) > _ONE_LINE or isinstance(value, Verdict | Parametrization):
+        return {"text/markdown": markdown}
+    return {"text/latex": rf"$\displaystyle {''.join(as_math(blocks_of(value, _NOTATION, None, Budget())))}$"}
+
+
+def _report(plain: str) -> str:
+    """MathJax leaves `pre` alone, so a dollar sign in a name stays one."""
+    headline, newline, rest = html.escape(plain).partition("\n")
+    return f'<pre style="white-space: pre-wrap"><strong>{headline}</strong>{newline}{rest}</pre>'

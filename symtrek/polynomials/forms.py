@@ -103,8 +103,8 @@ def iter_product(factorization: Factorization, style: Style, first: int | None =
     powers = [(factor.parameters[0], exponent) for factor, exponent in factors if len(factor) == 1]
     sums = [(factor, exponent) for factor, exponent in factors if len(factor) > 1]
     bare = bool(sums) and not powers and abs(constant) == 1
-    if bare and constant == 1 and [exponent for _, exponent in sums] == [1]:
-        yield from iter_form(sums[0][0], style, first=first)
+    if bare and [exponent for _, exponent in sums] == [1]:
+        yield from iter_form(sums[0][0] * constant, style, first=first)
         return
     if not bare:
         powers.sort(key=lambda power: (power[0].kind != "lam", power[0].sort_key()))

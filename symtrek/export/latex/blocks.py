@@ -21,7 +21,7 @@ from symtrek.export.parametrization import Parametrization
 from symtrek.graphs.graph import Graph, as_graph
 from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
-from symtrek.polynomials.forms import FORMS, Form, iter_product
+from symtrek.polynomials.forms import FORMS, iter_product
 from symtrek.polynomials.polynomial import Factorization, Polynomial
 from symtrek.treks.separators import Separator
 from symtrek.treks.trek import Trek, TrekSystem
@@ -35,7 +35,7 @@ def blocks_of(value: Any, notation: Notation, form: str | None, budget: Budget) 
     if form not in (None, *allowed):
         raise QueryError(f"form must be one of {', '.join(allowed)} for this value, got {form!r}")
     if form in FORMS:
-        notation = replace(notation, form=cast(Form, form))
+        notation = replace(notation, form=form)
     match value:
         case Polynomial():
             return _one(notation.polynomial(value))
@@ -114,5 +114,5 @@ def _list(
         return lines[0]
 
     if type(start) in (list, tuple):
-        return [Lines(slices(list(items), formula, positional))]
+        return [Lines(slices(list(items), formula, positional, notation.column))]
     return [Lines(notation.first_lines(items, formula, "line"))]

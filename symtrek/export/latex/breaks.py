@@ -27,6 +27,7 @@ NEXT = ", " + COMMA
 WIDEST = 170.0  # points in 10-point type; one column of two is 229
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\?.", re.DOTALL)
+_ORDER = re.compile(r"\^\{\([0-9]\)\}(?=_)")  # it stands above a wider subscript
 _SCRIPT_SCALE = 0.83
 _WIDTHS = {
     **dict.fromkeys(f"{{}}^_ {OPERATOR}{COMMA}{TIMES}{WITHIN}", 0.0),
@@ -46,7 +47,7 @@ _WIDTHS = {
 def width(source: str) -> float:
     """An estimate from above, in points of 10-point type."""
     total, scales, before = 0.0, [1.0], ""
-    for token in _TOKEN.findall(source):
+    for token in _TOKEN.findall(_ORDER.sub("", source)):
         if token == "{":
             scales.append(_SCRIPT_SCALE if before in ("_", "^") else scales[-1])
         elif token == "}":

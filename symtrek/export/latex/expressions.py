@@ -14,6 +14,8 @@ from symtrek.export.latex.slices import positional, slices
 from symtrek.graphs.names import name_key
 from symtrek.polynomials.parameters import Parameter
 
+_DET = 40.0  # points, for the word and what stands next to it
+
 
 class Expressions:
     """Writes one expression, equation or matrix."""
@@ -33,7 +35,10 @@ class Expressions:
         """The expression, then the entries of any matrix in it that is too large to stand there."""
         whole = self._whole
         if getattr(whole, "is_Matrix", False):
-            return [*slices(sympy.Matrix(whole).tolist(), self._cell, positional), *self._apart]
+            return [
+                *slices(sympy.Matrix(whole).tolist(), self._cell, positional, self._notation.column),
+                *self._apart,
+            ]
         parts = whole.args if isinstance(whole, sympy.Equality) else [whole]
         return [[EQUALS.join(map(self._sum, parts))], *self._apart]
 
@@ -79,7 +84,14 @@ class Expressions:
     def _determinant(self, matrix: sympy.MatrixBase) -> str:
         self._named += 1
         name = f"M^{{({self._named})}}"
-        lines = list(slices(matrix.tolist(), self._cell, lambda index: positional(index).replace("T", name)))
+        lines = list(
+            slices(
+                matrix.tolist(),
+                self._cell,
+                lambda index: positional(index).replace("T", name),
+                self._notation.column - _DET,
+            )
+        )
         if len(lines) == 1 and r"\begin{pmatrix}" in (text := "".join(lines[0])):
             return rf"\det{text}"
         self._apart += lines

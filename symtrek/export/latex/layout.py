@@ -20,7 +20,7 @@ _SOURCE_LINE = re.compile(f"(.{{,80}}[{_MARKS}](?=.{{20}})|[^{_MARKS}]*[{_MARKS}
 _LINES = (
     r"\begin{list}{}{\leftmargin=2.5em \itemindent=-1.5em \itemsep=2pt \parsep=0pt}"
     "\n"
-    r"\raggedright \lineskip=3pt \lineskiplimit=3pt \relpenalty=700 \hyphenpenalty=2000"
+    r"\raggedright \lineskip=3pt \lineskiplimit=3pt \medmuskip=4mu \relpenalty=700 \hyphenpenalty=2000"
     "\n"
 )
 _PREAMBLE = r"""\documentclass{article}

@@ -113,7 +113,7 @@ def _character(character: str, web: bool) -> str:
         return rf"\text{{{character}}}"
     if not web and (command := _TEXT_LETTERS.get(character)):
         return rf"\textnormal{{\{command}}}"
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     latin = base.isascii() and base.isalpha()
     if len(marks) == 1 and latin and marks[0] in _TEXT_ACCENTS:
         return rf"\textnormal{{\{_TEXT_ACCENTS[marks[0]]}{{{base}}}}}"

@@ -36,6 +36,7 @@ class Notation:
     commas: bool = False  # even where every name is one character
     form: Form = "expanded"
     first: int | None = None
+    column: float = 229.0  # the points that a matrix may count on: one column of two
     web: bool = False  # for MathJax and KaTeX
 
     def __post_init__(self) -> None:

@@ -18,14 +18,15 @@ _SIGNS = {
     "…": r"\ldots{}",
     "\n": " ",
     "\0": r"\linebreak[0]",
-    **{
-        sign: rf"$\{command}$"
-        for sign, command in zip(
-            "→←↔≡≠∅·⇒⇔",
-            ["to", "gets", "leftrightarrow", "equiv", "neq", "emptyset", "cdot", "Rightarrow", "Leftrightarrow"],
-            strict=True,
-        )
-    },
+    "→": r"$\to$",
+    "←": r"$\gets$",
+    "↔": r"$\leftrightarrow$",
+    "≡": r"$\equiv$",
+    "≠": r"$\neq$",
+    "∅": r"$\emptyset$",
+    "·": r"$\cdot$",
+    "⇒": r"$\Rightarrow$",
+    "⇔": r"$\Leftrightarrow$",
 }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Literal
 
 from symtrek.errors import QueryError
@@ -11,6 +12,7 @@ from symtrek.export.latex.layout import as_document, as_fragment, as_math
 from symtrek.export.latex.notation import Notation
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 
+_PAGE = 450.0  # points
 _MODES = {"fragment": as_fragment, "document": as_document, "math": as_math}
 
 
@@ -47,4 +49,6 @@ def iter_latex(value: Any, mode: str, form: str | None, notation: Notation, budg
     """`latex` in pieces of bounded length."""
     if mode not in _MODES:
         raise QueryError(f"mode must be one of {', '.join(_MODES)}, got {mode!r}")
+    if mode != "fragment":
+        notation = replace(notation, column=_PAGE)
     return _MODES[mode](blocks_of(value, notation, form, budget))

@@ -12,7 +12,7 @@ from symtrek.export.latex.breaks import EQUALS, Formula, unmarked, width
 from symtrek.export.latex.notation import Notation
 from symtrek.graphs.minor import Minor
 
-_WIDEST_MATRIX = 185.0  # points
+_BESIDE = 32.0  # points, for the indent and the brackets
 _GAP = 10.0
 _MOST_ROWS = 10  # also amsmath's limit on columns
 
@@ -29,7 +29,9 @@ def minor_slices(minor: Minor, entries: Tensor, notation: Notation) -> Iterator[
             return notation.subtensor(minor)
         return notation.indexed("N" if minor.moments else "C", minor.order, ",".join(parts))
 
-    return slices(entries.subtensor(*sides), lambda entry: notation.polynomial(entry, names), label)
+    return slices(
+        entries.subtensor(*sides), lambda entry: notation.polynomial(entry, names), label, notation.column
+    )
 
 
 def positional(index: Sequence[int | None]) -> str:
@@ -38,7 +40,10 @@ def positional(index: Sequence[int | None]) -> str:
 
 
 def slices(
-    nested: Sequence[Any], write: Callable[[Any], Formula], label: Callable[[Sequence[int | None]], str]
+    nested: Sequence[Any],
+    write: Callable[[Any], Formula],
+    label: Callable[[Sequence[int | None]], str],
+    column: float,
 ) -> Iterator[Formula]:
     """TeX cannot break a matrix, so if one would be too large, all the entries are listed instead."""
     shape, cells = _flattened(nested)
@@ -47,7 +52,7 @@ def slices(
         rest: [[written[i, j, *rest] for j in range(shape[1])] for i in range(shape[0])]
         for rest in product(*map(range, shape[2:]))
     }
-    if all(map(_fits, layers.values())):
+    if all(_fits(rows, column) for rows in layers.values()):
         for rest, rows in layers.items():
             name = label((None, None, *rest))
             body = r" \\[2pt] ".join(" & ".join(map(unmarked, row)) for row in rows)
@@ -57,10 +62,10 @@ def slices(
             yield [label(index), EQUALS, entry]
 
 
-def _fits(rows: list[list[str]]) -> bool:
+def _fits(rows: list[list[str]], column: float) -> bool:
     if max(len(rows), len(rows[0])) > _MOST_ROWS or any(len(cell) > 1000 for row in rows for cell in row):
         return False
-    return sum(_GAP + max(map(width, column)) for column in zip(*rows, strict=True)) <= _WIDEST_MATRIX
+    return sum(_GAP + max(map(width, cells)) for cells in zip(*rows, strict=True)) + _BESIDE <= column
 
 
 def _flattened(nested: Sequence[Any]) -> tuple[list[int], list[Any]]:

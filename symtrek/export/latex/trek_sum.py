@@ -54,7 +54,7 @@ def signed_lines(systems: Sequence[TrekSystem], notation: Notation) -> Iterator[
         if i >= len(survivors):
             partner = len(survivors) + ((i - len(survivors)) ^ 1)
             note = [r"\quad " + COMMA, rf"\text{{(cancels with }}T_{{{partner + 1}}}\text{{)}}"]
-        yield chain([r"\quad ", words("gives")], term, note)
+        yield chain([r"\quad ", words("gives"), r"\mathopen{}"], term, note)
     if len(shown) < len(ordered):
         yield [omitted(len(ordered) - len(shown), "system")]
 

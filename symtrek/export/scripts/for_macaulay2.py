@@ -1,0 +1,79 @@
+"""Macaulay2, with the variables of its GraphicalModels package: `l_(i,j)`, `p_(i,j)` and `s_(i,j)`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from symtrek.export.parametrization import Parametrization
+from symtrek.export.scripts import common
+from symtrek.export.scripts.common import LONGEST_CHAIN, Variable, wrapped
+from symtrek.graphs.names import label_of, name_key
+from symtrek.polynomials.forms import Style
+from symtrek.polynomials.parameters import Parameter
+from symtrek.polynomials.polynomial import Polynomial
+
+_ESCAPED = re.compile(r'["\\\x00-\x1f\x7f]')
+
+
+def polynomial(value: Polynomial) -> Iterator[str]:
+    yield f"-- {common.LEGEND}\n"
+    yield _ring("R", list(map(Variable.of, common.parameters_of([value]))))
+    yield "f = "
+    yield from _sum(value)
+    yield ";"
+
+
+def model(value: Parametrization) -> Iterator[str]:
+    yield f"-- {common.model_legend(value)}\n"
+    yield _ring("R", list(map(Variable.of, common.parameters_of(value.entries.values()))))
+    coordinates = common.coordinates_of(value)
+    yield _ring("S", coordinates)
+    yield "parametrization = map(R, S, {"
+    for i, (coordinate, entry) in enumerate(zip(coordinates, value.entries.values(), strict=True)):
+        yield f"{',' if i else ''}\n  {_variable(coordinate)} => "
+        yield from _sum(entry)
+    yield "\n});\n-- The ideal of the model: I = kernel parametrization"
+
+
+def _ring(name: str, variables: list[Variable]) -> str:
+    """A letter that already has a value could not name a variable, so each is cleared first."""
+    letters = dict.fromkeys(variable.letter for variable in variables)
+    cleared = " ".join(f"{letter} = symbol {letter};" for letter in letters)
+    return f"{cleared}\n{name} = QQ[{wrapped(list(map(_variable, variables)))}];\n".lstrip()
+
+
+def _sum(value: Polynomial) -> Iterator[str]:
+    chains = common.iter_chains(value, _STYLE)
+    if value.degree < 1:
+        yield f"promote({next(chains)}, R)"
+    elif len(value) <= LONGEST_CHAIN:
+        chain = next(chains)
+        yield f"({chain})" if "\n" in chain else chain
+    else:
+        yield "sum {"
+        yield from (f"{',' if i else ''}\n    {chain}" for i, chain in enumerate(chains))
+        yield "}"
+
+
+def _variable(variable: Variable) -> str:
+    """A vertex is never a symbol, which might be `pi` or `l`. Macaulay2 sorts strings without case."""
+    names = variable.names
+    if variable.letter != "l":
+        names = tuple(sorted(names, key=lambda name: name_key(name.lower())))
+    return f"{variable.letter}_({','.join(map(_vertex, names))})"
+
+
+def _vertex(name: str) -> str:
+    if isinstance(label_of(name), int):
+        return name
+    return '"' + _ESCAPED.sub(lambda match: f"\\{ord(match.group()):03o}", name) + '"'
+
+
+@lru_cache(maxsize=1 << 14)
+def _power(parameter: Parameter, exponent: int) -> str:
+    return _variable(Variable.of(parameter)) + ("" if exponent == 1 else f"^{exponent}")
+
+
+_STYLE = Style(_power, common.short_product)

@@ -1,0 +1,69 @@
+"""Python that needs only SymPy. Its symbols are those of `lam`, `eps`, `phi`, `C` and `N`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from flint import fmpz
+
+from symtrek.export.parametrization import Parametrization
+from symtrek.export.scripts import common
+from symtrek.export.scripts.common import Variable, wrapped
+from symtrek.graphs.names import label_of, name_of
+from symtrek.polynomials.forms import Style
+from symtrek.polynomials.parameters import Parameter
+from symtrek.polynomials.polynomial import Polynomial
+
+_LONGEST_DECIMAL = 4000  # Python refuses a much longer one
+
+
+def polynomial(value: Polynomial) -> Iterator[str]:
+    yield f"# {common.LEGEND}\nfrom sympy import Add, Rational, Symbol\n\n"
+    yield from _symbols(common.parameters_of([value]))
+    yield "\nf = "
+    yield from _sum(value)
+
+
+def model(value: Parametrization) -> Iterator[str]:
+    letter = "N" if value.moments else "C"
+    yield f"# {common.LEGEND}\nfrom sympy import Add, IndexedBase, Rational, Symbol\n\n"
+    yield from _symbols(common.parameters_of(value.entries.values()))
+    yield f"\n{letter} = IndexedBase({letter!r})\nparametrization = {{\n"
+    for index, entry in value.entries.items():
+        labels = (label_of(name_of(vertex)) for vertex in index)
+        indices = (str(label) if isinstance(label, int) else f"Symbol({label!a})" for label in labels)
+        yield f"    {letter}[{', '.join(indices)}]: "
+        yield from _sum(entry)
+        yield ",\n"
+    yield "}"
+
+
+def _symbols(parameters: list[Parameter]) -> Iterator[str]:
+    identifiers = [Variable.of(parameter).identifier for parameter in parameters]
+    for identifier, parameter in zip(identifiers, parameters, strict=True):
+        yield f"{identifier} = Symbol({parameter.symbol_name!a})\n"
+    yield f"parameters = [{wrapped(identifiers)}]\n"
+
+
+def _sum(value: Polynomial) -> Iterator[str]:
+    """SymPy sorts a sum anew at every `+`, so the terms are given to it all at once."""
+    terms = common.iter_chains(value, _STYLE, 1)
+    if len(value) <= 1:
+        yield next(terms) if value.degree > 0 else f"Rational({next(terms)})"
+    else:
+        yield "Add("
+        yield from (f"\n        {term}," for term in terms)
+        yield "\n    )"
+
+
+def _power(parameter: Parameter, exponent: int) -> str:
+    return Variable.of(parameter).identifier + ("" if exponent == 1 else f"**{exponent}")
+
+
+def _number(value: Any) -> str:
+    parts = [hex(int(fmpz(part))) if len(part) > _LONGEST_DECIMAL else part for part in str(value).split("/")]
+    return parts[0] if len(parts) == 1 else f"Rational({', '.join(parts)})"
+
+
+_STYLE = Style(_power, common.short_product, number=_number, minus=" -")

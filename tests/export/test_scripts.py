@@ -1,0 +1,211 @@
+"""The scripts, run by the real programs."""
+
+import json
+import random
+import shutil
+import subprocess
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, pairwise
+
+import pytest
+from support import complete_dag, run_cli
+
+import symtrek as st
+from symtrek.export.scripts.common import Variable, parameters_of
+
+needs_macaulay2 = pytest.mark.skipif(not shutil.which("M2"), reason="Macaulay2 is not installed")
+needs_singular = pytest.mark.skipif(not shutil.which("Singular"), reason="Singular is not installed")
+
+NAMES = ["pi", "l", "R", "x_1", "x", "1_y", 'a"; exit 1; "', "a\\", "é 变", "two\nlines", "007", 7, "-- //"]
+FACTOR = st.parse_graph("L [latent]; L -> {1 2 3 4}")
+# GraphicalModels remembers a ring by its vertices alone, so no two of these have the same ones.
+MIXED = [
+    "1 -> 2 -> 3; 2 <-> 3",
+    "1 -> 2 -> 3 -> 4; 1 -> 3; 2 <-> 4",
+    "1 -> 3; 2 -> 3; 3 -> 5; 1 <-> 2",
+    "6 -> 1; 6 -> 2; 6 -> 3; 1 <-> 2",
+    "10 -> 2 -> 9; 9 -> 1; 10 <-> 9; 10 <-> 1",
+    "a -> b; b -> C; C -> x10; b <-> C; x10 <-> a",
+]
+
+
+@cache
+def polynomials():
+    named = st.Graph(pairwise(NAMES), [NAMES[:3]])
+    return [
+        *map(st.Polynomial.of, [0, -3, Fraction(1, 2), 1 - st.lam(1, 2) ** 2 / 3]),
+        st.cumulants(complete_dag(6)).det([5, 6], [4, 6], [4, 5]).head(1200) * Fraction(2**70, 3)
+        + Fraction(1, 2),
+        st.cumulants(named)[NAMES[-1], NAMES[-2], NAMES[2]],
+        st.cumulants(named)[NAMES[-1], NAMES[-1]],
+        -st.moments(complete_dag(3))[2, 2, 3, 3],
+        st.cumulants(st.Graph(pairwise(range(150))))[0, 149],
+    ]
+
+
+def point_for(polynomials):
+    generator = random.Random(0)
+    return {parameter: generator.randrange(2, 100) for parameter in parameters_of(polynomials)}
+
+
+def output_of(command, folder, source):
+    path = folder / "script"
+    path.write_text(source, encoding="utf-8")
+    done = subprocess.run(
+        [*command, path], capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=300
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.splitlines()
+
+
+def macaulay2(folder, source):
+    return output_of(["M2", "--script"], folder, source)
+
+
+def singular(folder, source):
+    return output_of(["Singular", "-q", "--no-rc", "--no-warn"], folder, source + "\nquit;")
+
+
+def python(source):
+    names = {}
+    exec(source, names)
+    return names
+
+
+def test_sympy_gets_the_same_polynomial():
+    huge = [
+        st.Polynomial.of(st.lam(1, 2)) * 3**10_000,
+        st.cumulants(st.Graph(pairwise(range(1500))))[0, 1499],
+    ]
+    for polynomial in [*polynomials(), *huge]:
+        same = python(st.script(polynomial, "sympy"))["f"] == polynomial.to_sympy()
+        assert same
+
+
+@pytest.mark.parametrize("moments", [False, True])
+def test_sympy_gets_the_entries(moments):
+    graph = st.Graph([(7, "x_1"), ("x_1", "it's")], latent=[7])
+    found = python(st.script(st.parametrization(graph, 4, moments=moments), "sympy"))["parametrization"]
+    assert len(found) == 3 + 4 + 5
+    for entry, value in found.items():
+        assert st.expand(graph, entry) == value
+    assert (st.N if moments else st.C)["it's", "x_1"] in found
+
+
+@needs_macaulay2
+def test_macaulay2_gets_the_same_values(tmp_path):
+    source, expected = "l = 1; p = 2; q = 3;\n", []
+    for polynomial in polynomials():
+        point = point_for([polynomial])
+        source += st.script(polynomial, "macaulay2")
+        source += f"\nprint toString (map(QQ, R, {{{str(list(point.values()))[1:-1]}}})) f;\n"
+        expected.append(str(polynomial.evaluate(point)))
+    source += st.script(st.parametrization(FACTOR), "macaulay2")
+    source += """
+        I = kernel parametrization; use S;
+        print(I == ideal(s_(1,2)*s_(3,4) - s_(1,3)*s_(2,4), s_(1,2)*s_(3,4) - s_(1,4)*s_(2,3)));
+    """
+    source += st.script(st.parametrization(st.Graph([(1, 2)]), 3), "macaulay2")
+    source += "\nprint toString parametrization(s_(1,1,2)*s_(1,1) - s_(1,1,1)*s_(1,2));"
+    assert macaulay2(tmp_path, source) == [*expected, "true", "0"]
+
+
+@needs_singular
+def test_singular_gets_the_same_values(tmp_path):
+    source, expected = "", []
+    for polynomial in polynomials():
+        point = point_for([polynomial])
+        source += st.script(polynomial, "singular")
+        source += f"\nmap at = R, ideal({str(list(point.values()) or [0])[1:-1]}); at(f); kill R;\n"
+        expected.append(str(polynomial.evaluate(point)))
+    source += st.script(st.parametrization(FACTOR), "singular")
+    source += """
+        setring S; ideal I = std(kernel(R, parametrization));
+        ideal J = std(ideal(s_1_2*s_3_4 - s_1_3*s_2_4, s_1_2*s_3_4 - s_1_4*s_2_3));
+        size(reduce(I, J)) + size(reduce(J, I)); kill R, S;
+    """
+    source += st.script(st.parametrization(st.parse_graph("1 -> 2; 3"), 3, moments=True), "singular")
+    source += "\nsetring S; poly g = m_1_1_2*m_1_1 - m_1_1_1*m_1_2 + m_3_3_3; setring R; parametrization(g);"
+    assert singular(tmp_path, source) == [*expected, "0", "q_3_3_3"]
+
+
+@pytest.fixture(scope="module")
+def graphical_models(tmp_path_factory):
+    """For each graph: whether the package has the same parametrization, and its trek separations."""
+    source = 'needsPackage "GraphicalModels";\n'
+    for graph in map(st.parse_graph, MIXED):
+        directed, bidirected = (
+            json.dumps(edges).translate(str.maketrans("[]", "{}"))
+            for edges in (graph.edges, graph.multidirected)
+        )
+        source += f"""
+            G = mixedGraph(digraph {directed}, bigraph {bidirected});
+            theirs = gaussianRing G; M = gaussianParametrization theirs; Sigma = covarianceMatrix theirs;
+            {st.script(st.parametrization(graph), "macaulay2")}
+            -- `sub` goes by the names of the variables, so this compares those too.
+            print(sub(parametrization sub(Sigma, S), theirs) == M);
+            print toExternalString trekSeparation G;
+        """
+    lines = macaulay2(tmp_path_factory.mktemp("m2"), source)
+    separations = [json.loads(line.translate(str.maketrans("{}", "[]"))) for line in lines[1::2]]
+    return dict(zip(MIXED, zip(lines[::2], separations, strict=True), strict=True))
+
+
+@needs_macaulay2
+def test_against_graphical_models(graphical_models):
+    """`gaussianParametrization` is the same map, and `trekSeparation` gives the same vanishing minors."""
+    vanishing = 0
+    for text, (same, statements) in graphical_models.items():
+        graph = st.parse_graph(text)
+        assert same == "true", text
+        for a, b, cut_a, cut_b in statements:
+            assert st.is_separator(graph, [a, b], [cut_a, cut_b])
+        statements = statements + [[b, a, cut_b, cut_a] for a, b, cut_a, cut_b in statements]
+        for size in range(1, len(graph.vertices) + 1):
+            for rows in combinations(graph.vertices, size):
+                for columns in combinations(graph.vertices, size):
+                    separated = any(
+                        {*rows} <= {*a} and {*columns} <= {*b} and len(cut_a + cut_b) < size
+                        for a, b, cut_a, cut_b in statements
+                    )
+                    assert st.cumulants(graph).det(rows, columns).is_zero == separated, (text, rows, columns)
+                    vanishing += separated
+    assert vanishing > 10
+
+
+def test_different_names_give_different_identifiers():
+    names = ["a", "_", "a_", "_a", "__", "5f", "__5f__", "a_5f", " "]
+    identifiers = [Variable("l", (tail, head)).identifier for tail in names for head in names]
+    assert len(set(identifiers)) == len(identifiers) and all(map(str.isidentifier, identifiers))
+
+
+def test_the_commands():
+    assert run_cli("expand", "1 -> 2", 1, 2, "--format", "macaulay2").out.endswith("f = l_(1,2)*p_(1,1);\n")
+    assert run_cli("parametrize", "1 -> 2").out == "C[1,1] = ε₁₁\nC[1,2] = λ₁₂ε₁₁\nC[2,2] = λ₁₂²ε₁₁ + ε₂₂\n"
+    found = python(run_cli("parametrize", "1 -> 2", "--order", 3, "--format", "sympy").out)["parametrization"]
+    assert found[st.C[1, 2, 2]] == st.lam(1, 2) ** 2 * st.eps(1, 1, 1)
+    listed = json.loads(run_cli("parametrize", "1 -> 2", "--moments", "--json").out)["entries"]
+    assert listed[1] == {"index": [1, 2], "polynomial": {"terms": 1, "text": "lambda_1_2*phi_1_1"}}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ([complete_dag(30), "--order", 12], 3, "30 vertices up to order 12"),
+        (["1 -> 2", "--order", 10**9], 3, "too large"),
+        ([complete_dag(5), "--order", 3, "--max-terms", 200], 3, "--max-terms"),
+        (["1 -> 2", "--order", 1], 2, "--order"),
+        (["L [latent]"], 2, "observed vertex"),
+    ],
+)
+def test_refusals(arguments, status, message):
+    result = run_cli("parametrize", *arguments)
+    assert (result.status, result.out) == (status, "") and message in result.err
+
+
+def test_bad_arguments():
+    with pytest.raises(st.QueryError, match="macaulay2, singular, sympy"):
+        st.script(st.Polynomial.of(1), "maple")
+    with pytest.raises(st.QueryError, match="got Graph"):
+        st.script(FACTOR, "sympy")
