@@ -137,8 +137,8 @@ def rank(
 ) -> Rank:
     """The generic rank of a SymPy matrix, a list of rows, or the text of either.
 
-    By evaluation it is proved from below and probable from above. With `prove` the larger minors are expanded,
-    which raises `Undecided` at a limit.
+    By evaluation it is proved from below and probable from above. With `prove` the larger minors are
+    expanded, which raises `Undecided` at a limit.
 
     >>> from symtrek import C, Graph
     >>> rank(Graph([(1, 2)]), [[C[1, 1], C[1, 2]], [C[1, 1, 1], C[1, 1, 2]]], prove=True).value
@@ -182,7 +182,7 @@ def _formula(expression: Any) -> Formula:
         return formulas.number(Fraction(int(expression.numerator), int(expression.denominator)))
     if isinstance(expression, Polynomial):
         return formulas.from_terms(expression.terms())
-    if not hasattr(expression, "free_symbols"):
+    if not hasattr(type(expression), "free_symbols"):
         raise QueryError(f"an expression must be SymPy, text, an integer or a fraction, got {expression!r}")
     from symtrek.polynomials.symbolic import to_formula
 

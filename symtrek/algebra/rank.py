@@ -64,7 +64,10 @@ class Rank(Displayed):
         lines = [f"rank {self.value} ({'proved' if self.evaluation is None else 'probable'})"]
         if self.value:
             rows, columns = (",".join(str(i + 1) for i in chosen) for chosen in (self.rows, self.columns))
-            lines.append(f"  at least   the minor on rows {rows} and columns {columns} is not zero")
+            where = (
+                f"rows {rows} and columns {columns}" if self.value > 1 else f"row {rows} and column {columns}"
+            )
+            lines.append(f"  at least   the minor on {where} is not zero")
         if self.value == min(self.shape):
             above = f"the matrix is {self.shape[0]} × {self.shape[1]}"
         elif self.evaluation is None:
@@ -128,7 +131,7 @@ def _pivots(values: nmod_mat) -> tuple[int, ...]:
     """Columns that are a basis. They meet any basis of the rows in a minor that is not zero."""
     echelon, rank = values.rref()
     columns = iter(range(values.ncols()))
-    return tuple([next(j for j in columns if echelon[i, j] != 0) for i in range(rank)])
+    return tuple([next(j for j in columns if int(echelon[i, j])) for i in range(rank)])
 
 
 def _proved(graph: Graph, matrix: Matrix, rank: Rank, budget: Budget) -> Rank:

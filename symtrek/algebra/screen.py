@@ -2,77 +2,114 @@
 
 from __future__ import annotations
 
+import math
 import random
-import sys
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, partial
 from itertools import product
 from typing import TypeAlias
 
 import numpy as np
+from flint import nmod_poly
 from numpy.typing import NDArray
 
 from symtrek.algebra.hyperdeterminant import dense_determinant
-from symtrek.algebra.point import Point
+from symtrek.algebra.point import Index, Point
 from symtrek.graphs.graph import Graph
 from symtrek.limits import Budget
+from symtrek.polynomials.moment_formula import MomentFormula
 
 Sides: TypeAlias = tuple[tuple[int, ...], ...]
 Block: TypeAlias = NDArray[np.intp]  # [place in the side, side]
 
 PRIME = 2**31 - 1  # a zero decides nothing, so a small fixed prime can cost only time
 
-_CELLS_KEPT = 1 << 22  # residues of fibres
-_ENTRIES_PER_POINT = 1 << 20  # a point remembers its entries, so after this many a new one takes over
+_ITEMS_PER_POINT = 1 << 20  # a point remembers its work, so after this much a new one takes over
+_PRODUCTS_PER_MINOR = 200  # NumPy calls that cost about as much as deciding one minor by other means
+_MOST_PRODUCTS = 100_000
+
+
+def count_products(order: int, size: int) -> int:
+    """The products that it takes to evaluate one minor."""
+    return int(sum((math.comb(size, rows) * (size - rows)) ** (order - 1) for rows in range(size)))
 
 
 class Screen:
     """Sides are tuples of positions in `among`, which holds positions in `graph.vertices`."""
 
     def __init__(self, graph: Graph, among: Sequence[int], *, moments: bool) -> None:
-        self._graph = graph
-        self._among = among
-        self._moments = moments
-        self._source = random.Random(0)
-        self._fibre = lru_cache(_CELLS_KEPT // len(among))(self._find_fibre)
-        self._move_to_new_point()
+        self._new_point = partial(_Fibres, graph, among, random.Random(0), moments=moments)
+        self._point = self._new_point()
+        self._stride = len(among)
 
-    def zeros(self, blocks: Sequence[tuple[Sides, Block]], budget: Budget) -> tuple[list[int], Block]:
+    def suspects(self, blocks: Sequence[tuple[Sides, Block]], budget: Budget) -> tuple[list[int], Block]:
         """Each block is the first sides, and a last side in each column.
 
-        Returns, for the minors that are zero at the point, how many each block has, and their last sides.
+        Returns, of the minors that are not ruled out, how many each block has, and their last sides.
         """
-        if self._entries > _ENTRIES_PER_POINT:
-            self._move_to_new_point()
-        self._budget = budget
+        budget.check_time()
+        widths = [block.shape[1] for _, block in blocks]
         last = np.concatenate([block for _, block in blocks], axis=1)
-        owner = np.repeat(np.arange(len(blocks)), [block.shape[1] for _, block in blocks])
-        size, order = len(last), len(blocks[0][0]) + 1
-        budget.check_items(size**order, f"a subtensor of order {order} and size {size}")
-        places = last + owner * len(self._among)
-        cells = [
-            _Lanes(column)
-            for indices in zip(*(product(*sides) for sides, _ in blocks), strict=True)
-            for column in np.concatenate([self._fibre(tuple(sorted(at))) for at in indices]).take(places)
-        ]
+        order, size = len(blocks[0][0]) + 1, len(last)
+        if count_products(order, size) > min(sum(widths) * _PRODUCTS_PER_MINOR, _MOST_PRODUCTS):
+            return widths, last
+        if self._point.is_full:
+            self._point = self._new_point()
+        owner = np.repeat(np.arange(len(blocks)), widths)
+        places = last + owner * self._stride
+        cells: list[_Lanes] = []
+        for indices in zip(*(product(*sides) for sides, _ in blocks), strict=True):
+            budget.check_time()
+            fibres = np.concatenate([self._point.fibre(tuple(sorted(index)), budget) for index in indices])
+            cells += map(_Lanes, fibres.take(places))
         zero = dense_determinant(cells, size, order, budget).reduced() == 0
         return np.bincount(owner[zero], minlength=len(blocks)).tolist(), last.compress(zero, axis=1)
 
-    def _move_to_new_point(self) -> None:
-        self._point = Point(self._graph, self._source, Budget(max_terms=sys.maxsize, timeout=None))
-        self._point.prime = PRIME  # before any coordinate is drawn
-        self._entries = 0
-        self._fibre.cache_clear()
 
-    def _find_fibre(self, index: tuple[int, ...]) -> NDArray[np.int64]:
-        entry = self._point.moment if self._moments else self._point.cumulant
-        fixed = [self._among[v] for v in index]
-        self._entries += len(self._among) + len(self._graph.vertices)
-        fibre = []
-        for vertex in self._among:
-            self._budget.check_time()
-            fibre.append(entry((*fixed, vertex)))
-        return np.array(fibre, dtype=np.int64)
+class _Fibres(Point):
+    """A point modulo `PRIME` that gives the entries for every last index at once."""
+
+    def __init__(self, graph: Graph, among: Sequence[int], source: random.Random, *, moments: bool) -> None:
+        super().__init__(graph, source, Budget())
+        self.prime = PRIME
+        self._among = among
+        self._moments = moments
+        self._ancestors = graph.indexed.in_topological_order(graph.indexed.ancestors(among))
+        self._fibres: dict[Index, NDArray[np.int64]] = {}
+        self._cumulant_fibre = cache(self._find_cumulant_fibre)
+
+    @property
+    def is_full(self) -> bool:
+        return self._items > _ITEMS_PER_POINT
+
+    def fibre(self, places: Index, budget: Budget) -> NDArray[np.int64]:
+        if places not in self._fibres:
+            self._budget = budget
+            index = tuple([self._among[place] for place in places])
+            values = self._moment_fibre(index) if self._moments else self._cumulant_fibre(index)
+            self._fibres[places] = np.array(values, dtype=np.int64)
+        return self._fibres[places]
+
+    def _find_cumulant_fibre(self, index: Index) -> list[int]:
+        """The last index is contracted with (I − Λ)⁻¹ by forward substitution."""
+        noise = self._last_index(index)
+        values: dict[int, int] = {}
+        for head in self._ancestors:
+            total = noise.get(head, 0)
+            for tail, weight in self.weights(head):
+                total += weight * values[tail]
+            values[head] = total % PRIME
+        self._spend(len(self._among) // 2 + len(noise))
+        return [values[vertex] for vertex in self._among]
+
+    def _moment_fibre(self, index: Index) -> list[int]:
+        """The free index is -1, and the block that holds it is a vector: the coefficients of a polynomial."""
+
+        def cumulant(block: Index) -> nmod_poly | int:
+            return nmod_poly(self._cumulant_fibre(block[1:]), PRIME) if block[0] < 0 else self.cumulant(block)
+
+        vector = nmod_poly([], PRIME) + MomentFormula(cumulant, self._budget)((-1, *index))
+        return [int(vector[place]) for place in range(len(self._among))]
 
 
 class _Lanes:

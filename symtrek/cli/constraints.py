@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from json import dumps
 from typing import Annotated
@@ -108,7 +108,7 @@ def _iter_objects(
         yield f'{{"sides": [{", ".join(map(side, sides))}], {reason(constraint.reason)}{written}}}'
 
 
-def _print_json(head: dict[str, object], objects: Iterator[str]) -> None:
+def _print_json(head: Mapping[str, object], objects: Iterator[str]) -> None:
     """One document, written as the list grows and closed even if a limit cuts the list short."""
     count = 0
     sys.stdout.write(_json(head)[:-1] + ', "constraints": [')

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 
-from symtrek.errors import QueryError
+from symtrek.errors import QueryError, TooLarge
 from symtrek.limits import Budget
 from symtrek.polynomials.formula import Entry, Formula, bottom_up, compute
 from symtrek.polynomials.parameters import Parameter
@@ -15,6 +15,7 @@ from symtrek.polynomials.polynomial import Polynomial, _in_one_ring
 _WORK_PER_TERM = 40  # all steps together may handle this many times the limit on terms
 _WORK_PER_STEP = 200  # what Python adds to each, in terms
 _LEAST_WORK = 1_000_000
+_HIGHEST_DEGREE = 1 << 62
 
 
 class Exact:
@@ -60,6 +61,8 @@ class Exact:
         return reduce(self._multiply, sorted(parts, key=len))
 
     def power(self, base: Polynomial, exponent: int) -> Polynomial:
+        if base.degree * exponent > _HIGHEST_DEGREE:
+            raise TooLarge("a power in the expression is past the limit of degree 2^62")
         return self.held(base.power(exponent, self.budget))
 
     def determinant(self, cells: list[Polynomial], size: int, order: int) -> Polynomial:

@@ -14,7 +14,7 @@ from symtrek.errors import QueryError, TooLarge
 from symtrek.graphs.names import Vertex, name_key, name_of
 from symtrek.polynomials.parameters import Parameter
 
-MAX_NUMBER_BITS = 1 << 18
+MAX_NUMBER_BITS = 1 << 16
 
 Value = TypeVar("Value")
 Item = TypeVar("Item")

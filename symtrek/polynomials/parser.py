@@ -54,7 +54,7 @@ class RankQuestion(NamedTuple):
 def parse_expression(text: str) -> Formula | RankQuestion:
     """A polynomial, where `lhs = rhs` stands for their difference; or a question about a rank."""
     reader = _Reader(text)
-    return reader.whole(reader.rank if reader.takes("rank") else reader.equation)
+    return reader.whole(reader.rank) if reader.takes("rank") else reader.whole(reader.equation)
 
 
 def parse_matrix(text: str) -> Matrix:
@@ -65,6 +65,7 @@ def parse_matrix(text: str) -> Matrix:
 class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text
+        self._at = 0
         self._depth = 0
         self._cells = 0
         self._move_to(0)
@@ -97,7 +98,9 @@ class _Reader:
             cells, width = self._subtensor(sides, letter), len(sides[1])
             return [cells[i : i + width] for i in range(0, len(cells), width)]
         wrapped = self.takes("Matrix") and self._expect("(")
+        self._depth += 1  # each [ is a level
         rows = self._bracketed(lambda: self._bracketed(self._sum))
+        self._depth -= 1
         if wrapped:
             self._expect(")")
         return rows

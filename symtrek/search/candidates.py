@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, combinations, islice
-from numbers import Integral
 from typing import TypeAlias
 
 import numpy as np
@@ -21,7 +20,7 @@ MAX_ORDER = 64
 
 _CELLS_AT_ONCE = 1 << 16  # of all the subtensors in a batch; so few stay in the processor's cache
 _FEWEST_AT_ONCE = 1 << 10
-_CELLS_KEPT = 1 << 23
+_CELLS_KEPT = 1 << 21
 
 
 class Candidates:
@@ -32,9 +31,9 @@ class Candidates:
     """
 
     def __init__(self, vertices: int, order: int, size: int, *, disjoint: bool) -> None:
-        if not isinstance(order, Integral) or not 2 <= order <= MAX_ORDER:
+        if not hasattr(order, "__index__") or not 2 <= order <= MAX_ORDER:
             raise QueryError(f"order must be a whole number from 2 to {MAX_ORDER}, got {order!r}")
-        if not isinstance(size, Integral) or size < 1:
+        if not hasattr(size, "__index__") or size < 1:
             raise QueryError(f"size must be a whole number, 1 or more, got {size!r}")
         self.vertices, self.order, self.size = vertices, int(order), int(size)
         self._disjoint = disjoint
@@ -49,7 +48,7 @@ class Candidates:
         return math.comb(self._sides + self.order - 1, self.order)
 
     def iter_batches(self) -> Iterator[list[tuple[Sides, Block]]]:
-        """Enough at a time for NumPy to be worth calling. A block holds last sides for the same first ones."""
+        """Enough at once for NumPy to be worth calling. A block holds last sides for the same first ones."""
         width = max(_CELLS_AT_ONCE // self.size**self.order, _FEWEST_AT_ONCE)
         batch, held = [], 0
         for sides, start in self._iter_first_sides((), 0):

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count, takewhile, zip_longest
 from typing import Any
 
-from symtrek.algebra.screen import Sides
+from symtrek.algebra.screen import Sides, count_products
 from symtrek.checker import check
 from symtrek.display import Displayed
 from symtrek.errors import Contradiction, QueryError, Undecided
@@ -142,9 +141,8 @@ def _iter_range(vertices: int, highest: int, largest: int | None, *, disjoint: b
             return False
         if largest is not None or (order, size) == (2, 1):
             return True
-        products = sum((math.comb(size, rows) * (size - rows)) ** (order - 1) for rows in range(size))
         minors = candidates.count()
-        return minors <= MOST_MINORS and max(minors, 1_000) * products <= _MOST_PRODUCTS
+        return minors <= MOST_MINORS and max(minors, 1_000) * count_products(order, size) <= _MOST_PRODUCTS
 
     for order in range(2, highest + 1):
         yield from takewhile(

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _SEPARATORS_KEPT = 1 << 13  # each is a bit in integers that are combined for every minor
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Reason:
     """Why a minor vanishes. Many minors share one."""
 
@@ -43,6 +43,9 @@ class Reason:
     def to_json(self) -> dict[str, Any]:
         sets = None if self.sets is None else [list(map(vertex_to_json, part)) for part in self.sets]
         return {"evidence": self.evidence, "method": self.method, "separator": sets}
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
     def __str__(self) -> str:
         return self.text
@@ -140,8 +143,8 @@ def iter_vanishing(
     for batch in candidates.iter_batches():
         if answered:
             budget, answered = fresh_budget(), False
-        counts, zeros = screen.zeros(batch, budget)
-        last_sides = zip(*positions.take(zeros).tolist(), strict=True)
+        counts, suspects = screen.suspects(batch, budget)
+        last_sides = zip(*positions.take(suspects).tolist(), strict=True)
         for (places, _), count in compress(zip(batch, counts, strict=True), counts):
             sides = tuple([tuple([among[place] for place in side]) for side in places])
             fitting = known.fitting(sides)
