@@ -196,7 +196,7 @@ EDITABLE = """
 from symtrek.claims.claim import claim
 LIMITS = {"edges": 2}
 class Rule:
-    def __init__(self, slack): self.slack = slack
+    def __init__(self, slack): self.slack, self.itself = slack, self
     def holds(self, count): return count < LIMITS["edges"] + self.slack
 RULE = Rule(0)
 def small(graph): return RULE.holds(len(graph.edges))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections import deque
 from collections.abc import Generator, Iterable
 from concurrent.futures import CancelledError
@@ -30,17 +31,28 @@ def run_on_cluster(job: bytes, tasks: Iterable[Task], address: str) -> Generator
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise QueryError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    log = logging.getLogger("distributed.client")
+    log.addFilter(_is_no_traceback)
     pending: deque[Any] = deque()
-    with client:
-        try:
-            for task in tasks:
-                pending.append(client.submit(run_packed, job, task, pure=False))
-                # Workers come and go, so ask each time.
-                while len(pending) > _TASKS_AHEAD_PER_THREAD * max(1, sum(client.nthreads().values())):
-                    yield pending.popleft().result()
-            while pending:
+    try:
+        for task in tasks:
+            pending.append(client.submit(run_packed, job, task, pure=False))
+            # Workers come and go, so ask each time.
+            while len(pending) > _TASKS_AHEAD_PER_THREAD * max(1, sum(client.nthreads().values())):
                 yield pending.popleft().result()
-        except dask.KilledWorker:
-            raise Undecided("several Dask workers died on one task; each thread needs up to 1 GB") from None
-        except (CancelledError, OSError) as error:
-            raise Undecided(f"the Dask scheduler at {address} was lost ({type(error).__name__})") from None
+        while pending:
+            yield pending.popleft().result()
+    except dask.KilledWorker:
+        raise Undecided("several Dask workers died on one task; each thread needs up to 1 GB") from None
+    except Exception as error:
+        if client.status == "running" and not isinstance(error, CancelledError | OSError):
+            raise
+        raise Undecided(f"the connection to the Dask scheduler at {address} was lost") from None
+    finally:
+        client.close()
+        log.removeFilter(_is_no_traceback)
+
+
+def _is_no_traceback(record: logging.LogRecord) -> bool:
+    """Dask logs its failed attempts to reconnect, which the error raised here sums up."""
+    return not record.exc_info

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import hashlib
 import pickle
@@ -10,13 +9,14 @@ import re
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Mapping, Set
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 
 import numpy as np
 
 import symtrek
+from symtrek.claims.claim import Claim
 from symtrek.errors import QueryError
 from symtrek.search.sweep.engine import Engine, Result, Task
 from symtrek.search.sweep.job import Job
@@ -58,64 +58,69 @@ def digest(job: Job) -> str:
     """Changes with the claim's declaration, its code, and the helpers and values that the code names."""
     claim = job.claim
     declared = claim.graphs, claim.max_size, claim.disjoint, claim.symmetry_at(job.order), job.facts
-    return hashlib.sha256("\0".join(_words((declared, claim.test), job, set(), {})).encode()).hexdigest()
+    words = hashlib.sha256()
+    seen: dict[tuple[int, frozenset[str]], tuple[int, object]] = {}  # holds each value, so ids stay unique
+    pending: list[tuple[object, frozenset[str]]] = [((declared, claim.test), frozenset())]
+    while pending:
+        value, names = pending.pop()
+        if isinstance(value, FunctionType):
+            names = _names(value.__code__)
+        key = id(value), names if isinstance(value, ModuleType) else frozenset()
+        word, parts = (f"again {seen[key][0]}", []) if key in seen else _describe(value, job, names)
+        if parts and not isinstance(value, tuple | frozenset):  # which constants are shared is an accident
+            seen[key] = len(seen), value
+        words.update(ascii((type(value).__qualname__, word, len(parts))).encode())
+        pending += [(part, names) for part in parts]
+    return words.hexdigest()
 
 
-def _words(value: object, job: Job, names: Set[str], seen: dict[int, object]) -> Iterator[str]:
-    """`names` are those that the nearest code mentions, so all that it can read of a module."""
-    yield type(value).__qualname__
-    parts: list[object] = []
-    if isinstance(value, FunctionType | type):
-        yield value.__qualname__
-        own = value.__module__ == job.claim.test.__module__ or _is_own(value.__module__, job)
-        if not own or id(value) in seen:
-            return
-        seen[id(value)] = value
-    if isinstance(value, FunctionType):
-        names = _names(value.__code__)
-        read = {name: value.__globals__[name] for name in sorted(names & value.__globals__.keys())}
-        cells = [cell.cell_contents for cell in value.__closure__ or ()]
-        parts = [value.__code__, value.__defaults__, value.__kwdefaults__, cells, read]
-    elif isinstance(value, CodeType):
-        parts = [value.co_code, value.co_consts, value.co_names, value.co_varnames]
-    elif isinstance(value, type):
-        parts = [
-            value.__bases__,
-            {k: v for k, v in vars(value).items() if callable(v) or not k.startswith("_")},
-        ]
-    elif isinstance(value, ModuleType):
-        yield value.__name__
-        if _is_own(value.__name__, job):
-            parts = [vars(value)[name] for name in sorted(names & vars(value).keys())]
-            names = names - {name for name in names if isinstance(vars(value).get(name), ModuleType)}
-    elif isinstance(value, functools.partial):
-        parts = [value.func, value.args, value.keywords]
-    elif isinstance(value, MethodType):
-        parts = [value.__func__, value.__self__]
-    elif isinstance(value, Mapping):
-        parts = list(value.items())
-    elif isinstance(value, list | tuple):
-        parts = list(value)
-    elif isinstance(value, Set):
-        parts = sorted(value, key=repr)
-    elif isinstance(value, np.ndarray):
-        parts = [value.tolist()]
-    elif callable(value) and hasattr(value, "__wrapped__"):
-        parts = [value.__wrapped__]
-    elif dataclasses.is_dataclass(value):
-        parts = [type(value), *(getattr(value, field.name) for field in dataclasses.fields(value))]
-    elif _is_own(type(value).__module__, job) and id(value) not in seen:
-        seen[id(value)] = value
-        parts = [type(value), getattr(value, "__dict__", None)]
-    else:
-        yield re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))
-    yield str(len(parts))
-    for part in parts:
-        yield from _words(part, job, names, seen)
+def _describe(value: object, job: Job, names: frozenset[str]) -> tuple[str, list[object]]:
+    """A word for the value, and its parts. Of a module, the nearest code reads only its `names`."""
+    match value:
+        case FunctionType() | type() if value.__module__ != job.claim.test.__module__ and not _is_own(
+            value.__module__, job
+        ):
+            return f"{value.__module__}.{value.__qualname__}", []
+        case FunctionType():
+            read = {name: value.__globals__[name] for name in sorted(names & value.__globals__.keys())}
+            cells = [cell.cell_contents for cell in value.__closure__ or ()]
+            return "", [value.__code__, value.__defaults__, value.__kwdefaults__, cells, read]
+        case CodeType():
+            return "", [value.co_code, value.co_consts, value.co_names, value.co_varnames]
+        case type():
+            own = {name: part for name, part in vars(value).items() if callable(part) or name[:2] != "__"}
+            return value.__qualname__, [value.__bases__, own]
+        case ModuleType():
+            used = sorted(names & vars(value).keys()) if _is_own(value.__name__, job) else []
+            return value.__name__, [vars(value)[name] for name in used]
+        case functools.partial():
+            return "", [value.func, value.args, value.keywords]
+        case MethodType():
+            return "", [value.__func__, value.__self__]
+        case property():
+            return "", [value.fget]
+        case Mapping():
+            return "", list(value.items())
+        case list() | tuple():
+            return "", list(value)
+        case Set():
+            return "", sorted(value, key=repr)
+        case np.ndarray():
+            return "", [value.tolist()]
+    if hasattr(value, "__wrapped__"):
+        return "", [value.__wrapped__]
+    shown = re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))
+    if (
+        type(value).__repr__ is object.__repr__
+        or _is_own(type(value).__module__, job)
+        or isinstance(value, Claim)
+    ):
+        return shown, [type(value), getattr(value, "__dict__", None)]
+    return shown, []
 
 
-def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(
+def _names(code: CodeType) -> frozenset[str]:
+    return frozenset(code.co_names).union(
         *(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType))
     )
 
