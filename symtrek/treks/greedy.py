@@ -6,7 +6,7 @@ import random
 from collections.abc import Sequence
 from itertools import combinations
 
-from symtrek.treks.linkage import Linkage
+from symtrek.treks.linkage import Linkage, Route
 from symtrek.treks.network import Cuts, Network, Paths
 from symtrek.treks.order_two import TrekFlow
 from symtrek.treks.tops import find_splitting, members
@@ -26,7 +26,7 @@ class Packing:
         asked = self.linkages.copy()  # the side that last refused comes first
         for hub in hubs:
             while len(self.treks) < network.size:
-                routes = []
+                routes: list[Route] = []
                 for linkage in asked:
                     if hub in linkage.stuck:
                         break

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import Literal, TypeAlias, TypeVar
 
@@ -29,7 +29,7 @@ def iter_treks(graph: GraphLike, ends: Sequence[Vertex], *, moments: bool = Fals
     >>> print(*iter_treks(Graph([(1, 4), (4, 5)]), [4, 5]))
     (4, 4 → 5) (1 → 4, 1 → 4 → 5)
     """
-    if isinstance(ends, str):
+    if isinstance(ends, str) or not isinstance(ends, Iterable):
         raise QueryError(f"ends must be a list or a tuple of vertices, got {ends!r}")
     systems = iter_trek_systems(graph, [[end] for end in ends], moments=moments)
     return (system.treks[0] for system in systems)

@@ -104,7 +104,8 @@ class Network:
         queue = [end for end in self.sides[side] if end not in linkage.holder]
         found = set(queue)
         for node in queue:
-            for slot in slot_of.get(node, [node]) if node in slot_of or node in self.ancestors[side] else ():
+            unvisited = node in self.ancestors[side] and node not in linkage.holder
+            for slot in [node] if unvisited else slot_of.get(node, ()):
                 above = (slot, *self.graph.parents[slot]) if self.disjoint[side] else ()
                 for taker in (*above, *takers.get(slot, ())):
                     if taker not in found:

@@ -119,10 +119,12 @@ def checked_separator(minor: Minor, cuts: Cuts, *, as_printed: bool) -> Separato
 
 
 def _indices(graph: Graph, what: str, groups: Sides) -> list[list[int]]:
+    indices = []
     for group in groups:
         if isinstance(group, str) or not isinstance(group, Iterable):
             raise QueryError(f"each of the {what} must be a list of vertices, got {group!r}")
-    return [sorted(set(map(graph.index, group))) for group in groups]
+        indices.append(sorted(set(map(graph.index, group))))
+    return indices
 
 
 def _labelled(graph: Graph, cuts: Cuts) -> Sets:

@@ -1,0 +1,126 @@
+"""The trek criterion on large graphs, against a plain CP-SAT model and Macaulay2's trekSeparation.
+
+python -m benchmarks.large_graphs [FOLDER OF REAL NETWORKS]
+"""
+
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from itertools import combinations
+from pathlib import Path
+
+from ortools.sat.python import cp_model
+
+from benchmarks.large_cases import among_the_deepest, bottleneck, layered, matching, spread
+from symtrek.graphs.graph import Graph
+from symtrek.graphs.minor import Minor, is_signed
+from symtrek.graphs.read import read_graph
+from symtrek.limits import Budget
+from symtrek.treks.search import search_system
+from symtrek.treks.separators import smallest_separator
+
+PEER_LIMIT = 12  # seconds; a peer that is stopped counts as the time it had used
+NETWORKS = ["adjmat_hepar2.csv", "tetrad_andes.txt", "bnlearn_munin.modelstring"]
+
+
+def plain_model(minor):
+    """Whether a system exists in a DAG, by k flows that share their tops; None at the time limit."""
+    graph, n = minor.graph.indexed, minor.size
+    model = cp_model.CpModel()
+    tops = [model.new_bool_var("") for _ in graph.parents]
+    model.add(sum(tops) == n)
+    for j, side in enumerate(minor.indices):
+        capacity = 1 if is_signed(j, minor.order) else n
+        entering, leaving = defaultdict(list), defaultdict(list)
+        for head, parents in enumerate(graph.parents):
+            for tail in parents:
+                flow = model.new_int_var(0, capacity, "")
+                entering[head].append(flow)
+                leaving[tail].append(flow)
+        for v, top in enumerate(tops):
+            model.add(top + sum(entering[v]) == sum(leaving[v]) + int(v in side))
+            model.add(top + sum(entering[v]) <= capacity)
+    solver = cp_model.CpSolver()
+    solver.parameters.num_workers = 1
+    solver.parameters.max_time_in_seconds = PEER_LIMIT
+    status = solver.solve(model)
+    return None if status == cp_model.UNKNOWN else status != cp_model.INFEASIBLE
+
+
+def timed(function, *arguments, **options):
+    start = time.process_time()
+    return function(*arguments, **options), time.process_time() - start
+
+
+def iter_cases(folder):
+    yield "layered", *layered(100, 100, 2, 30)
+    yield "layered", *layered(25, 20, 3, 10)
+    yield "layered", *layered(40, 50, 4, 20)
+    yield "layered", *layered(100, 100, 6, 30)
+    yield "bottleneck", *bottleneck(25, 20, 3, 10)
+    yield "bottleneck", *bottleneck(100, 100, 4, 30)
+    yield "spread separator", *spread(10, 2, 4, 10)
+    yield "spread separator", *spread(30, 8, 5, 20)
+    yield "spread separator", *spread(40, 35, 4, 30)
+    yield "3-dimensional matching", *matching(30, 120)
+    yield "3-dimensional matching", *matching(30, 250)
+    for name in NETWORKS if folder else ():
+        options = {"parents": "rows"} if name.endswith(".csv") else {}
+        graph = read_graph(Path(folder, name), **options)
+        for order, size in (2, 10), (3, 5), (4, 10):
+            yield Path(name).stem.split("_")[1], *among_the_deepest(graph, order, size)
+
+
+def macaulay2_seconds(graph):
+    edges = ",".join(f"{{{tail},{head}}}" for tail, head in graph.edges)
+    script = (
+        f'needsPackage "GraphicalModels"; G = mixedGraph digraph {{{edges}}}; '
+        "print first timing trekSeparation G; exit 0"
+    )
+    command = ["M2", "--silent", "--stop", "-q", "-e", script]
+    return float(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()[-1])
+
+
+def all_smallest_separators(graph):
+    subsets = [s for size in range(1, len(graph.vertices) + 1) for s in combinations(graph.vertices, size)]
+    return [smallest_separator(graph, left, right) for left in subsets for right in subsets]
+
+
+def main():
+    print("| graph | vertices | k | n | answer | symtrek (s) | plain CP-SAT (s) | ratio |")
+    print("|---|--:|--:|--:|---|--:|--:|--:|")
+    ratios, slow_ratios = [], []
+    for name, graph, sides in iter_cases(sys.argv[1] if len(sys.argv) > 1 else None):
+        minor = Minor.of(graph, sides)
+        search, ours = timed(search_system, minor, budget=Budget())
+        exists, theirs = timed(plain_model, minor)
+        if exists is not None and exists != bool(search.system):
+            raise SystemExit(f"the two methods disagree on {name}")
+        ratios.append(theirs / ours)
+        slow_ratios += ratios[-1:] * (theirs > 0.1)
+        over = "over " * (exists is None)
+        print(
+            f"| {name} | {len(graph.vertices):,} | {minor.order} | {minor.size} | {search.method} "
+            f"| {ours:.4f} | {over}{theirs:.3f} | {over}{ratios[-1]:,.1f}× |",
+            flush=True,
+        )
+    print(
+        f"\nGeometric mean {statistics.geometric_mean(ratios):,.0f}×; least ratio where CP-SAT takes over "
+        f"0.1 s, {min(slow_ratios):.1f}×. CPU time on one worker, with building the model and checking the "
+        f"witness, without imports. CP-SAT is stopped after {PEER_LIMIT} s of solving."
+    )
+    if shutil.which("M2"):
+        graph = Graph([(1, 2), (1, 3), (2, 4), (3, 4), (4, 5)])
+        separators, ours = timed(all_smallest_separators, graph)
+        print(
+            f"\nAt order 2, on `{graph}`, Macaulay2's `trekSeparation` lists the separation statements in "
+            f"{macaulay2_seconds(graph):.2f} s. symtrek finds a smallest separator for each of the "
+            f"{len(separators)} pairs of vertex sets in {ours:.3f} s."
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+"""Cases whose answer is known by construction, each decided by a different method."""
+
+import _thread
+import subprocess
+import sys
+import threading
+from itertools import pairwise
+
+import pytest
+from support import complete_dag, digits
+
+from symtrek.errors import Contradiction, Undecided
+from symtrek.graphs.graph import Graph
+from symtrek.graphs.minor import Minor
+from symtrek.limits import Budget
+from symtrek.treks import search, separators, strategy
+from symtrek.treks.search import find_trek_system, search_system
+from symtrek.treks.separators import find_separator
+from symtrek.treks.strategy import Outcome, decide
+
+THREE_TOPS = [(0, 0, 0), (0, 1, 1), (1, 0, 1)]  # any two agree somewhere, and no one vertex blocks all
+LURE = [(0, 0, 0), (1, 1, 1), (1, 0, 0)]  # the last is tried first, and agrees somewhere with both others
+
+
+def matching(triples, copies=1, tail=0):
+    """A top for each triple, in separate copies, with a chain of `tail` vertices above each end."""
+    edges = [
+        (f"t{c}_{t}", f"s{j}_{c}_{i}_0")
+        for c in range(copies)
+        for t, triple in enumerate(triples)
+        for j, i in enumerate(triple)
+    ]
+    chains = [[f"s{j}_{c}_{i}" for c in range(copies) for i in range(2)] for j in range(3)]
+    edges += [(f"{v}_{i}", f"{v}_{i + 1}") for side in chains for v in side for i in range(tail)]
+    return Graph(edges), [[f"{v}_{tail}" for v in side] for side in chains]
+
+
+def spread(necks, width):
+    """Three groups of tops; group j reaches side j through `necks` vertices, and the other sides directly."""
+    edges = []
+    for group in range(3):
+        for i in range(width):
+            for j in range(3):
+                via = [f"neck{j}_{i % necks}"] * (j == group)
+                edges += pairwise([f"t{group}_{i}", *via, f"s{j}_{i}"])
+    return Graph(edges), [[f"s{j}_{i}" for i in range(width)] for j in range(3)]
+
+
+def outcome(graph, sides, want_system=True):
+    found = decide(Minor.of(graph, sides), as_printed=True, budget=Budget(), want_system=want_system)
+    return found.route, bool(found.paths), bool(found.cuts)
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"),
+    [
+        ((complete_dag(30), [[29, 30], [27, 28]]), ("flow", True, False)),
+        ((complete_dag(30), [[29, 30], [27, 28], [25, 26]]), ("greedy", True, False)),
+        (spread(3, 10), ("flow", False, True)),
+        (matching(LURE), ("exhaustive search", True, False)),
+        (matching(THREE_TOPS), ("exhaustive search", False, False)),
+        (matching(LURE, tail=100), ("repacking", True, False)),
+        (matching(LURE, copies=6), ("exact solver", True, False)),
+        (matching(THREE_TOPS, copies=6), ("exact solver", False, False)),
+    ],
+)
+def test_each_method_decides_a_case(case, expected):
+    assert outcome(*case) == expected
+    found = search_system(Minor.of(*case), as_printed=True, budget=Budget())
+    assert (bool(found.system), bool(found.separator)) == expected[1:]
+    assert bool(find_separator(*case, as_printed=True)) == expected[2]
+
+
+def test_the_solver_finds_a_separator_on_three_sides(monkeypatch):
+    monkeypatch.setattr(strategy, "cut_where_stuck", lambda packing: None)
+    assert outcome(*spread(3, 10), want_system=False) == ("exact solver", False, True)
+    assert all(find_separator(*spread(3, 10), as_printed=True).sets)
+
+
+@pytest.mark.parametrize("order", [2, 3, 6])
+def test_a_chain_of_20000_vertices(order):
+    chain = Graph(pairwise(range(20_000)))
+    assert len(find_trek_system(chain, [[0], *[[19_999]] * (order - 1)]).treks[0].paths[1]) == 20_000
+    assert find_separator(chain, [[19_998, 19_999], *[[0, 1]] * (order - 1)], as_printed=True).size == 1
+
+
+@pytest.mark.parametrize("order", [2, 5])
+def test_one_large_multidirected_edge_carries_every_trek(order):
+    graph = Graph(multidirected=[range(3000)])
+    sides = [range(30 * j, 30 * j + 30) for j in range(order)]
+    assert len(find_trek_system(graph, sides, as_printed=True).treks) == 30
+    assert find_separator(graph, sides) is None
+
+
+def test_a_time_limit_is_undecided_and_not_none():
+    for function in find_trek_system, find_separator:
+        with pytest.raises(Undecided, match="time limit"):
+            function(*matching(THREE_TOPS, copies=6), timeout=1e-9)
+
+
+@pytest.fixture
+def hard_model():
+    """Dividing 50 items evenly in six measures at once, which no solver settles quickly."""
+    from ortools.sat.python import cp_model
+
+    model = cp_model.CpModel()
+    items = [model.new_bool_var("") for _ in range(50)]
+    for row in range(6):
+        weights = [pow(7 + row, i + 11, 101) for i in range(50)]
+        model.add(sum(w * x for w, x in zip(weights, items, strict=True)) == sum(weights) // 2)
+    return model
+
+
+def test_the_solver_stops_at_the_limit_and_on_ctrl_c(hard_model):
+    from symtrek.treks.solver import _solve
+
+    with pytest.raises(Undecided, match="time limit"):
+        _solve(hard_model, Budget(timeout=0.1))
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.2, _thread.interrupt_main).start()
+        _solve(hard_model, Budget(timeout=None))
+
+
+def test_a_wrong_witness_is_never_returned(monkeypatch):
+    graph, sides = Graph([(1, 2)]), digits("12 12")
+    meeting = [[[0], [0]], [[0, 1], [0, 1]]]
+    monkeypatch.setattr(search, "decide", lambda *_, **__: Outcome("flow", paths=meeting))
+    monkeypatch.setattr(separators, "decide", lambda *_, **__: Outcome("flow", cuts=[{0}, set()]))
+    for function in find_trek_system, find_separator:
+        with pytest.raises(Contradiction):
+            function(graph, sides)
+
+
+def test_a_small_refutation_loads_nothing_heavy():
+    script = (
+        "import sys; from symtrek.graphs.graph import Graph; from symtrek.treks.search import *\n"
+        "print(find_trek_system(Graph([(1, 3), (2, 3), (3, 4)]), [[1, 4], [2, 4], [3, 4]]),"
+        "*{'ortools', 'networkx', 'sympy', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "None\n"

@@ -1,0 +1,100 @@
+"""Treks, systems and separators as values, on examples small enough to work out from the definitions."""
+
+from itertools import combinations, islice
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as hs
+from support import complete_dag, digits, literal_graph, literal_sides
+
+from symtrek import reference
+from symtrek.errors import QueryError, Undecided
+from symtrek.graphs.graph import Graph
+from symtrek.graphs.minor import Minor
+from symtrek.limits import Budget
+from symtrek.strategies import mixed_graphs
+from symtrek.treks.listing import iter_systems, iter_trek_systems, iter_treks
+from symtrek.treks.separators import find_separator, is_separator, smallest_separator
+from symtrek.treks.trek import Intersection, Trek, TrekSystem, is_trek_system
+
+CHAIN = Graph([(1, 2), (2, 3)])
+MINOR = Minor.of(CHAIN, digits("23 12 12"))
+
+
+def system(*treks):
+    return TrekSystem(MINOR, tuple(Trek(CHAIN, tuple(map(tuple, digits(trek)))) for trek in treks))
+
+
+def test_a_system_that_meets_only_on_the_unsigned_side():
+    found = system("12 1 1", "23 2 2")
+    assert str(found) == "{(1 → 2, 1, 1), (2 → 3, 2, 2)}"
+    assert found.intersections == (Intersection(side=0, vertex=2, treks=(0, 1), signed=False),)
+    assert found.meets(as_printed=True) and not found.meets()
+    assert found.to_json() == {
+        "treks": [[[1, 2], [1], [1]], [[2, 3], [2], [2]]],
+        "sign": 1,
+        "intersections": [{"side": 1, "vertex": 2, "treks": [1, 2], "signed": False}],
+    }
+    assert is_trek_system(found, disjoint=[False, True, True])
+    assert not is_trek_system(found, disjoint=[True, True, True])
+
+
+@pytest.mark.parametrize(
+    "treks",
+    [
+        ["12 1 1"],  # too few treks
+        ["12 1 1", "23 2"],  # too few paths
+        ["23 2 2", "12 1 1"],  # out of order
+        ["2 2 2", "13 1 1"],  # not an edge
+        ["12 1 1", "3 2 2"],  # no common top
+        ["12 1 1", "123 1 12"],  # an end is used twice
+    ],
+)
+def test_damaged_systems_are_invalid(treks):
+    assert not is_trek_system(system(*treks))
+
+
+def test_a_separator_in_text_and_json():
+    separator = find_separator(Graph([("a", "R&D"), ("R&D", "y"), ("R&D", "z")]), [["a", "R&D"], ["y", "z"]])
+    assert str(separator) in ('({"R&D"}, ∅)', '(∅, {"R&D"})')
+    assert sorted(separator.to_json()["sets"]) == [[], ["R&D"]]
+
+
+def test_a_multidirected_edge_is_not_cut_as_a_latent_vertex_is():
+    assert find_separator(Graph(multidirected=[(1, 2, 3, 4)]), digits("12 34")) is None
+    assert find_separator(Graph([(0, v) for v in (1, 2, 3, 4)]), digits("12 34")).size == 1
+
+
+@given(mixed_graphs(max_edge_order=6), hs.data())
+def test_the_smallest_separator_is_smallest(graph, data):
+    sides = [data.draw(hs.lists(hs.sampled_from(graph.vertices), unique=True, max_size=3)) for _ in range(2)]
+    sets = smallest_separator(graph, *sides)
+    literal, size = literal_graph(graph), sum(map(len, sets))
+    assert reference.separates(literal, literal_sides(sides), literal_sides(sets))
+    if size:  # then `size` treks with no sided intersection show that nothing smaller separates
+        left, right = (list(combinations(side, size)) for side in literal_sides(sides))
+        assert any(reference.has_system(literal, [a, b]) for a in left for b in right)
+
+
+def test_lists_are_lazy_and_keep_to_the_budget():
+    graph = complete_dag(60)
+    assert len(set(islice(iter_treks(graph, [58, 59, 60]), 100))) == 100
+    assert not next(iter_trek_systems(graph, [[59, 60], [57, 58], [55, 56]], avoid="any")).intersections
+    with pytest.raises(Undecided):
+        list(iter_systems(Minor.of(graph, [[59, 60], [57, 58]]), budget=Budget(timeout=0.05)))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: iter_treks(CHAIN, "12"), "ends must be a list"),
+        (lambda: iter_treks(CHAIN, 1), "ends must be a list"),
+        (lambda: iter_treks(CHAIN, [1, 7]), "unknown vertex 7"),
+        (lambda: iter_trek_systems(CHAIN, digits("1 2"), avoid="all"), "avoid must be"),
+        (lambda: is_separator(CHAIN, digits("1 2"), [[1]]), "a set for each"),
+        (lambda: is_separator(CHAIN, digits("1 2"), [1, 2]), "list of vertices"),
+    ],
+)
+def test_bad_input_is_refused_at_the_call(call, message):
+    with pytest.raises(QueryError, match=message):
+        call()
