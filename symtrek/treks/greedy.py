@@ -61,6 +61,7 @@ def open_top(network: Network, linkages: Sequence[Linkage], split: bool) -> list
     found: dict[int, int | None] = {}
 
     def is_open(block: int) -> bool:
+        network.budget.check_time()
         if block not in found:
             found[block] = _open_hub(network, [linkages[side] for side in members(block)], block)
         return found[block] is not None

@@ -148,6 +148,10 @@ def _solve(model: cp_model.CpModel, budget: Budget) -> cp_model.CpSolver | None:
     solver.parameters.num_workers = 1
     solver.parameters.catch_sigint_signal = False
     solver.parameters.linearization_level = 2  # counting arguments, such as a separator, need the LP
+    # Flows gain little from cutting planes, symmetries or probing, which would take most of the time.
+    solver.parameters.cut_level = 0
+    solver.parameters.symmetry_level = 0
+    solver.parameters.cp_model_probing_level = 0
     solver.parameters.max_time_in_seconds = max(budget.seconds_left, 0)
     with ThreadPoolExecutor(1) as pool:
         solving = pool.submit(solver.solve, model)

@@ -14,8 +14,7 @@ from symtrek.treks.order_two import TrekFlow
 
 # Effort is counted in steps, never in seconds, so that every machine gives the same witness.
 SMALL = 16  # ancestors a side, up to which branching comes before the flows
-BRANCHING_WORK = 20_000_000  # steps times ancestors
-ANCESTORS_A_ROUND = 100  # the larger the graph, the more a solver costs and the longer repacking may try
+BRANCHING_WORK = 10**9  # steps times ancestors squared: larger graphs have dearer steps and less to gain
 
 
 class Outcome(NamedTuple):
@@ -49,11 +48,12 @@ def decide(minor: Minor, *, as_printed: bool, budget: Budget, want_system: bool)
     if ancestors > SMALL * minor.order and not split:
         if cuts := cut_where_stuck(packing) or cut_two_sides(network):
             return Outcome("flow", cuts=cuts)
-        if paths := repack(packing, min(ancestors // ANCESTORS_A_ROUND, 4 * minor.size)):
+        # The larger the graph, the more the solver would cost, and so the longer repacking may try.
+        if paths := repack(packing, min(ancestors // (3 * minor.size), 4 * minor.size)):
             return Outcome("repacking", paths)
     with suppress(TooManySteps):
         if ancestors <= SMALL * minor.order or minor.size <= 4:
-            return _branch(network, split, BRANCHING_WORK // ancestors, want_system)
+            return _branch(network, split, BRANCHING_WORK // ancestors**2, want_system)
 
     from symtrek.treks.solver import solve_for_separator, solve_for_system
 

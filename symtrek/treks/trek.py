@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,8 @@ from symtrek.display import Displayed
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor, is_signed
 from symtrek.graphs.names import Vertex, name_of, quoted
-from symtrek.treks.tops import are_joined, is_top, iter_blocks, members
+from symtrek.limits import Budget
+from symtrek.treks.tops import are_joined, is_top
 
 if TYPE_CHECKING:
     from symtrek.polynomials.polynomial import Polynomial
@@ -57,6 +58,7 @@ class Trek(Displayed):
 
         For a split-trek in a mixed graph the noise term is a sum, over the ways to split it into treks.
         """
+        from symtrek.polynomials.moment_formula import MomentFormula
         from symtrek.polynomials.parameters import Parameter
         from symtrek.polynomials.polynomial import Polynomial
 
@@ -66,26 +68,15 @@ class Trek(Displayed):
         if not self.graph.multidirected:
             uses = Counter(map(name_of, self.sources))
             return Polynomial.product([*weights, *(Parameter.phi(*[v] * uses[v]) for v in uses)])
-        return Polynomial.sum(
-            [
-                Polynomial.product([*weights, *(Parameter.eps(*top) for top in tops)], count)
-                for tops, count in Counter(self._iter_splittings()).items()
-            ]
-        )
 
-    def _iter_splittings(self) -> Iterator[tuple[tuple[str, ...], ...]]:
-        """For each way to split the sides into treks, the names of those treks' sources."""
-        sources = list(map(self.graph.index, self.sources))
-        stack: list[tuple[int, list[tuple[str, ...]]]] = [((1 << len(sources)) - 1, [])]
-        while stack:
-            left, tops = stack.pop()
-            if not left:
-                yield tuple(sorted(tops))
-                continue
-            for block in iter_blocks(left, len(sources)):
-                top = sorted(sources[side] for side in members(block))
-                if are_joined(self.graph.indexed, top):
-                    stack.append((left ^ block, [*tops, tuple(self.graph.names[v] for v in top)]))
+        def cumulant(block: tuple[int, ...]) -> Polynomial | int:
+            if not are_joined(self.graph.indexed, block):
+                return 0
+            return Polynomial.product([Parameter.eps(*(self.graph.names[v] for v in block))])
+
+        sources = tuple(sorted(map(self.graph.index, self.sources)))
+        monomial: Polynomial = Polynomial.product(weights) * MomentFormula(cumulant, Budget())(sources)
+        return monomial
 
     def to_json(self) -> list[list[int | str]]:
         return [vertices_to_json(path) for path in self.paths]

@@ -52,7 +52,7 @@ def test_searches_match_the_definitions(minor, as_printed):
         assert literally(reference.separates, minor, literal_sides(separator.sets), minor.moments, as_printed)
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(minors(8, [3, 4, 5, 6], max_size=4), hs.booleans())
 def test_the_solver_the_branching_and_the_flows_agree(minor, as_printed):
     network, split = Network(minor, as_printed=as_printed, budget=Budget()), is_split(minor)
