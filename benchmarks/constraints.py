@@ -108,7 +108,8 @@ def main(folder: str | None = None) -> None:
     print(
         f"\nOn {name} ({len(graph.vertices)} vertices, {len(graph.edges)} edges), with disjoint sides. "
         f"NetworkX runs one max flow per candidate on a prebuilt network; {SAMPLE:,} random candidates are "
-        f"timed, and scaled to all {candidates:,}. The command line is wall time with start-up, the rest CPU time."
+        f"timed, and scaled to all {candidates:,}. "
+        "The command line is wall time with start-up, the rest CPU time."
     )
 
 

@@ -190,7 +190,6 @@ def _formula(expression: Any) -> Formula:
 
 
 def _rows(matrix: Any) -> list[Any]:
-    matrix = matrix.as_explicit() if hasattr(matrix, "as_explicit") else matrix
     rows = matrix.tolist() if hasattr(matrix, "tolist") else matrix
     if not isinstance(rows, list | tuple) or not all(isinstance(row, list | tuple) for row in rows):
         raise QueryError(f"a matrix must be a SymPy matrix or a list of rows, got {type(matrix).__name__}")

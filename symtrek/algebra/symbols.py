@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import sympy
 
 from symtrek.algebra.formal import formal_terms
+from symtrek.errors import QueryError
 from symtrek.graphs.minor import Minor
 from symtrek.graphs.names import Vertex
 from symtrek.polynomials.formula import Entry
@@ -26,7 +27,10 @@ class Entries:
     __iter__ = None  # indexing takes vertices, so Python must not try 0, 1, 2, …
 
     def __getitem__(self, index: tuple[Vertex, ...]) -> sympy.Indexed:
-        return entry_to_sympy(Entry.of(index if isinstance(index, tuple) else [index], moments=self.moments))
+        vertices = index if isinstance(index, tuple) else (index,)
+        if any(isinstance(vertex, list | slice | set) for vertex in vertices):
+            raise QueryError(f"each index is one vertex, got {index!r}; build a block with sympy.Matrix")
+        return entry_to_sympy(Entry.of(vertices, moments=self.moments))
 
     def __repr__(self) -> str:
         return "N" if self.moments else "C"

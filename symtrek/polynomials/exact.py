@@ -8,13 +8,16 @@ from functools import reduce
 
 from symtrek.errors import QueryError, TooLarge
 from symtrek.limits import Budget
+from symtrek.polynomials.bounded import Bounded
 from symtrek.polynomials.formula import Entry, Formula, bottom_up, compute
 from symtrek.polynomials.parameters import Parameter
 from symtrek.polynomials.polynomial import Polynomial, _in_one_ring
+from symtrek.polynomials.ring import Ring
 
 _WORK_PER_TERM = 40  # all steps together may handle this many times the limit on terms
-_WORK_PER_STEP = 200  # what Python adds to each, in terms
+_WORK_PER_STEP = 100  # what Python adds to each, in terms
 _LEAST_WORK = 1_000_000
+_TERMS_THAT_FIT = 2_000_000  # in memory, however low the limit
 _HIGHEST_DEGREE = 1 << 62
 
 
@@ -24,10 +27,13 @@ class Exact:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self._work_left = max(budget.max_terms * _WORK_PER_TERM, _LEAST_WORK)
+        self._memory = Budget(max_terms=2 * max(budget.max_terms, _TERMS_THAT_FIT))
+        self._room = self._memory.max_terms  # the terms that the steps of this formula may still make
 
     def expand(self, formula: Formula) -> Polynomial:
         """The leaves are first moved to one ring, since changing rings costs more than most steps."""
         leaves: dict[Formula, Polynomial] = {}
+        self._room = self._memory.max_terms
 
         def inner(part: Formula) -> Sequence[Formula]:
             if (leaf := self.leaf(part)) is None:
@@ -38,6 +44,11 @@ class Exact:
         for _ in bottom_up([formula], inner):
             self.budget.check_time()
         distinct = {id(leaf): leaf for leaf in leaves.values()}
+        if len(distinct) > 1:  # terms are wider in the common ring
+            widest = Ring(parameter for leaf in distinct.values() for parameter in leaf.parameters)
+            self._room = Bounded(widest, self._memory).capacity
+            for leaf in distinct.values():
+                self.held(leaf)
         moved = dict(zip(distinct, _in_one_ring(list(distinct.values()))[1], strict=True))
         return compute([formula], self, {part: moved[id(leaf)] for part, leaf in leaves.items()})[0]
 
@@ -55,7 +66,7 @@ class Exact:
 
     def sum(self, parts: list[Polynomial]) -> Polynomial:
         self._spend(sum(map(len, parts)))
-        return Polynomial.sum(parts, self.budget)
+        return self.held(Polynomial.sum(parts, self.budget))
 
     def product(self, parts: list[Polynomial]) -> Polynomial:
         return reduce(self._multiply, sorted(parts, key=len))
@@ -69,16 +80,17 @@ class Exact:
         raise QueryError("a determinant is not expanded here; use expand(graph, ...) or hyperdeterminant")
 
     def held(self, polynomial: Polynomial) -> Polynomial:
-        """Count a polynomial that stays in memory to the end."""
-        self._spend(len(polynomial) * _WORK_PER_TERM // 4)
+        """Count a polynomial that may stay in memory to the end."""
+        self._room -= len(polynomial)
+        self._spend(len(polynomial))
         return polynomial
 
     def _multiply(self, left: Polynomial, right: Polynomial) -> Polynomial:
         self._spend(len(left) * len(right))
-        return left.times(right, self.budget)
+        return self.held(left.times(right, self.budget))
 
     def _spend(self, work: int) -> None:
         self._work_left -= work + _WORK_PER_STEP
-        if self._work_left < 0:
+        if self._work_left < 0 or self._room < 0:
             raise self.budget.too_large("the expansion")
         self.budget.check_time()

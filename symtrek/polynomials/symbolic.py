@@ -67,7 +67,9 @@ def _parts(expression: sympy.Basic) -> Sequence[sympy.Basic]:
     if getattr(expression, "is_Matrix", False):
         raise QueryError("a matrix is not a polynomial; take its sympy.Determinant, or ask for its rank")
     if isinstance(expression, sympy.Determinant):
-        return list(expression.arg.as_explicit())
+        if not isinstance(expression.arg, sympy.MatrixBase):
+            raise QueryError("a determinant needs a matrix with explicit entries; try its .as_explicit()")
+        return list(expression.arg)
     return (
         expression.args if isinstance(expression, sympy.Add | sympy.Mul | sympy.Pow | sympy.Equality) else ()
     )
@@ -89,9 +91,9 @@ def _read(expression: sympy.Basic, parts: list[Formula]) -> Formula:
             return formulas.total([parts[0], formulas.negative(parts[1])])
         case sympy.Determinant():
             return formulas.determinant(parts, expression.arg.rows) if parts else formulas.number(1)
-        case sympy.Indexed() if str(expression.base) in ("C", "N"):
+        case sympy.Indexed() if expression.base.name in ("C", "N"):
             names = [index.name if index.is_Symbol else str(index) for index in expression.indices]
-            return formulas.variable(Entry.of(names, moments=str(expression.base) == "N"))
+            return formulas.variable(Entry.of(names, moments=expression.base.name == "N"))
         case sympy.Symbol() | sympy.Indexed():
             return formulas.variable(Parameter.from_symbol(expression))
     shown = f"{type(expression).__name__}(...)" if expression.args else expression

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress, islice
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     import sympy
 
 _SEPARATORS_KEPT = 1 << 13  # each is a bit in integers that are combined for every minor
+_CORES_KEPT = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -130,13 +131,14 @@ def iter_vanishing(
     """The sides, as positions in the graph, and the reason; in the order of `candidates`.
 
     A value at one point rules out the minors that do not vanish. Each of the rest is looked up among the
-    separators met so far, and only failing that is searched.
+    answers met so far, and only failing that is searched.
     """
     if candidates.is_empty:
         return
     screen = Screen(graph, among, moments=moments)
     reach = Reach(graph, among, candidates.order, moments=moments)
     known = _Separators(candidates.order, len(graph.vertices))
+    inseparable: dict[Hashable, Reason] = {}  # the minors that vanish with no separator, by their cores
     positions = np.array(among, dtype=np.intp)
     place_of = {vertex: place for place, vertex in enumerate(among)}
     budget, answered = fresh_budget(), False
@@ -158,12 +160,18 @@ def iter_vanishing(
                     continue
                 if answered:
                     budget, answered = fresh_budget(), False
-                if (reason := _explain(Minor(graph, (*sides, last), moments), budget)) is None:
+                ends = [*places, [place_of[vertex] for vertex in last]]
+                core = reach.core(ends)
+                reason = inseparable.get(core) or _explain(Minor(graph, (*sides, last), moments), budget)
+                if reason is None:
                     continue
-                if reason.sets is not None:
+                if reason.sets is None:
+                    if len(inseparable) == _CORES_KEPT:
+                        inseparable.clear()
+                    inseparable[core] = reason
+                else:
                     cuts = [frozenset(map(graph.index, part)) for part in reason.sets]
-                    ends = reach.widen([*places, [place_of[vertex] for vertex in last]], cuts)
-                    known.add(reason, [[among[end] for end in side] for side in ends])
+                    known.add(reason, [[among[end] for end in side] for side in reach.widen(ends, cuts)])
                     fitting = known.fitting(sides)
                 answered = True
                 yield (*sides, last), reason

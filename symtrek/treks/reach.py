@@ -1,8 +1,8 @@
-"""How far one separator reaches: the largest sets of ends between which it blocks every trek."""
+"""How far one answer reaches: which other sides a separator, or the want of a system, holds for."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache, reduce
 from itertools import combinations_with_replacement
 from operator import and_, or_
@@ -32,6 +32,7 @@ class Reach:
         }
         kept = _BITS_KEPT // (len(among) * (len(ancestors) + len(dag.multidirected) + 500))
         self._tops = lru_cache(max(kept, order))(self._find_tops)
+        self._gates = lru_cache(max(kept, order))(self._find_gates)
 
     def widen(self, sides: Sequence[Sequence[int]], cuts: Sequence[frozenset[int]]) -> list[list[int]]:
         """Given cuts that separate `sides`: larger sides that they separate, to which no end can be added."""
@@ -43,6 +44,29 @@ class Reach:
             widened[j] = [end for end, mask in enumerate(tops[j]) if not mask & fatal]
             unblocked[j] = reduce(or_, map(tops[j].__getitem__, widened[j]))
         return widened
+
+    def core(self, sides: Sequence[Sequence[int]]) -> Hashable:
+        """Minors with one core agree on whether a system exists, and on whether a separator does.
+
+        Only the tops that reach every side matter. On a signed side an end can give way to a vertex that is
+        on all its paths from those tops; on an unsigned side it matters only which of them reach it.
+        """
+        if self._split:
+            return tuple(map(tuple, sides))
+        tops = self._tops(frozenset(), True)
+        common = reduce(and_, [reduce(or_, map(tops.__getitem__, side)) for side in sides])
+        gates, apart = self._gates(common), int(not is_signed(0, self._order))
+        signed = sorted([tuple(sorted([gates[end] for end in side])) for side in sides[apart:]])
+        return common, *signed, *sorted([tops[end] & common for end in sides[0] if apart])
+
+    def _find_gates(self, tops: int) -> list[int]:
+        """For each end, the earliest vertex that is on all its paths from these tops; -1 if it has none."""
+        gates: dict[int, int] = {}
+        for vertex, own in self._own.items():
+            above = {gates[parent] for parent in self._dag.parents[vertex] if parent in gates}
+            if own & tops or above:
+                gates[vertex] = vertex if own & tops or len(above) > 1 else above.pop()
+        return [gates.get(vertex, -1) for vertex in self._among]
 
     def _completing(self, unblocked: list[int], side: int) -> int:
         """The tops from which one more path, on this side, would complete a trek or a split-trek."""

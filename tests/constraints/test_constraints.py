@@ -17,6 +17,7 @@ from symtrek.graphs.figures import figure
 from symtrek.search import candidates
 from symtrek.search import constraints as listing
 from symtrek.strategies import dags, mixed_graphs
+from symtrek.treks.reach import Reach
 
 FACTOR = "L [latent]; L -> {a b c d}"
 COLLIDER = st.parse_graph("1 -> 3 <- 2; 3 -> 4")
@@ -142,6 +143,19 @@ def test_every_polynomial_in_the_entries_comes_once_and_none_is_zero(vertices, o
     assert frozenset() not in every
     assert set(polynomials) == every
     assert len(polynomials) == len(every) == once.count()
+
+
+@pytest.mark.parametrize(("order", "size"), [(3, 2), (3, 3), (4, 2)])
+@settings(max_examples=10)
+@given(data=hs.data())
+def test_minors_with_one_core_vanish_together(order, size, data):
+    graph = data.draw(graphs(7))
+    among = sorted(data.draw(hs.permutations(range(len(graph.vertices))))[:4])
+    reach, answers = Reach(graph, among, order, moments=False), {}
+    for places in choices(range(len(among)), order, size):
+        sides = [[graph.vertices[among[place]] for place in side] for side in places]
+        answer = st.vanishes(graph, sides), st.find_separator(graph, sides) is None
+        assert answers.setdefault(reach.core(places), answer) == answer
 
 
 def test_at_odd_order_the_first_side_stands_apart():

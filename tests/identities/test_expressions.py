@@ -65,6 +65,9 @@ def test_entries_are_plain_symmetric_sympy_with_any_labels():
     assert pickle.loads(pickle.dumps(N["x", "y"])) == N["y", "x"]
     assert sympy.N(2 * N[1, 2]).subs(N[1, 2], 3) == sympy.Float(6)
     assert st.expand(EDGE, sympy.IndexedBase("C")[2, 1] - C[1, 2]).is_zero
+    for index in [1, ([1, 2], [3, 4])]:
+        with pytest.raises(st.QueryError):
+            C[index]
     for u, v in [("N", "E"), ("R&D cost", "a,b"), ((1, 2), "007"), (-1, 1.5), ("x_1", 'say "y"')]:
         graph = networkx.DiGraph([(u, v)])
         assert st.expand(graph, C[v, u]) == st.lam(u, v) * st.eps(u, u)
@@ -145,6 +148,7 @@ def test_the_error_bound_follows_the_degree():
         (C[1, 3], "unknown vertex 3"),
         (st.lam(1, 3), "unknown vertex 3"),
         (sympy.Matrix([[C[1, 2]]]), "a matrix is not a polynomial"),
+        (sympy.Determinant(sympy.MatrixSymbol("A", 2, 2)), "explicit entries"),
         ("rank([[1]])", "a rank is not a polynomial"),
     ],
 )
