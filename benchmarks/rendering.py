@@ -59,8 +59,8 @@ def main():
         tracemalloc.stop()
         print(f"| {count:,} | {taken / count * 1e6:.0f} | {peak / 1000:.0f} |")
     print(
-        f"\nCPU time, the better of two runs. `sympy.latex` is timed on the first {SAMPLE:,} terms and scaled in "
-        "proportion; the time to build its expression is not counted."
+        f"\nCPU time, the better of two runs. `sympy.latex` is timed on the first {SAMPLE:,} terms and "
+        "scaled in proportion; the time to build its expression is not counted."
     )
 
 

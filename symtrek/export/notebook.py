@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import html
+from collections.abc import Iterable
 from contextlib import suppress
 
 from symtrek.errors import Undecided
 from symtrek.export.latex.blocks import blocks_of
 from symtrek.export.latex.layout import as_markdown, as_math
 from symtrek.export.latex.notation import Notation
+from symtrek.export.latex.verify_table import HEADINGS, cells
 from symtrek.export.latex.worked_example import worked_example
 from symtrek.export.parametrization import Parametrization
 from symtrek.graphs.graph import Graph
+from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
 from symtrek.polynomials.polynomial import Polynomial
 from symtrek.search.constraints import Constraint
+from symtrek.search.verification import Status, Verification
 from symtrek.treks.separators import Separator
 from symtrek.treks.trek import Trek, TrekSystem
 from symtrek.verdict import Verdict
@@ -42,6 +46,8 @@ def _rich(value: object, plain: str) -> dict[str, str]:
         return {}
     if isinstance(value, Polynomial | Trek | TrekSystem | Separator | Constraint | Verdict | Parametrization):
         return _mathematics(value)
+    if isinstance(value, Verification):
+        return {"text/html": _table(value)}
     return {"text/html": _report(plain)}
 
 
@@ -67,6 +73,27 @@ def _mathematics(value: object) -> dict[str, str]:
     if len(markdown) > _ONE_LINE or isinstance(value, Verdict | Parametrization):
         return {"text/markdown": markdown}
     return {"text/latex": rf"$\displaystyle {''.join(as_math(blocks_of(value, _NOTATION, None, Budget())))}$"}
+
+
+def _table(report: Verification) -> str:
+    rows = [_row("th", HEADINGS)]
+    for statement in report:
+        for name, status, orders, detail in cells(statement):
+            words = "" if status is None else status.words
+            contents = [
+                ("&#8195;" if name[:1] == " " else "") + html.escape(name.strip()),
+                f"<strong>{words}</strong>" if status in (Status.REFUTED, Status.UNDECIDED) else words,
+                orders,
+                f"<code>{html.escape(detail.as_arguments())}</code>"
+                if isinstance(detail, Minor)
+                else html.escape(detail),
+            ]
+            rows.append(_row("td", contents))
+    return f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>'
+
+
+def _row(tag: str, contents: Iterable[str]) -> str:
+    return "<tr>" + "".join(f'<{tag} style="text-align: left">{cell}</{tag}>' for cell in contents) + "</tr>"
 
 
 def _report(plain: str) -> str:

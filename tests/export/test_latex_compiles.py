@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 from collections import defaultdict
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -141,3 +142,11 @@ def test_different_names_look_different(tmp_path):
     for name, page in zip(names, sorted(tmp_path.glob("page*")), strict=True):
         alike[page.read_bytes()].append(name)
     assert [group for group in alike.values() if len(group) > 1] == []
+
+
+@pytest.mark.parametrize("preamble", [NARROW, OTHER], ids=["two columns", "T1 at 12 points"])
+def test_the_verify_table_runs_over_pages(tmp_path, preamble):
+    report = st.verify("example-8", "theorem-41")
+    source = st.latex(replace(report, statements=report.statements * 15))
+    assert r"\row{theorem-41}{\textbf{refuted}}" in source
+    assert re.search(r"\(\d+ pages", compiled(tmp_path, paper(preamble, [source, st.latex(report[0])])))

@@ -87,3 +87,10 @@ def test_any_other_report_is_escaped_html():
     block = ElementTree.fromstring(bundle(Report())["text/html"])
     assert (block.tag, block.findtext("strong")) == ("pre", "<b> found")
     assert "".join(block.itertext()) == repr(Report())
+
+
+def test_verify_is_a_table():
+    table = ElementTree.fromstring(bundle(st.verify("example-8", "theorem-41"))["text/html"])
+    rows = [["".join(cell.itertext()) for cell in row] for row in table]
+    assert rows[1][:2] == ["example-8", "confirmed"]
+    assert ["theorem-41", "refuted"] in [row[:2] for row in rows]

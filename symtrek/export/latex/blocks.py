@@ -62,6 +62,10 @@ def blocks_of(value: Any, notation: Notation, form: str | None, budget: Budget) 
         return [Lines(Expressions(value, notation).lines())]
     if isinstance(value, Rational):
         return _one(notation.polynomial(Polynomial.of(cast(int, value))))
+    if hasattr(value, "statements") or hasattr(value, "surveys"):
+        from symtrek.export.latex.verify_table import verify_table
+
+        return verify_table(getattr(value, "statements", [value]), notation)
     many = isinstance(value, Iterator) or type(value) in (list, tuple)
     return _list(iter(value if many else [value]), notation, form, budget, listed=many)
 

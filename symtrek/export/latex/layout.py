@@ -13,14 +13,17 @@ from symtrek.export.latex.breaks import COMMA, OPERATOR, TIMES, WITHIN, Formula,
 _WIDEST_CENTRED = 220.0  # points; it fits one column of two
 _WIDEST_ITEM = 200.0
 _LONGEST_MEASURED = 1000  # characters
-_LONGEST_PARAGRAPH = 30_000  # characters; TeX holds a whole paragraph in memory
+_LONGEST_PARAGRAPH = 20_000  # characters; TeX holds a whole paragraph in memory
 _MARKS = OPERATOR + COMMA + TIMES + WITHIN
 _SOURCE_LINE = re.compile(f"(.{{,80}}[{_MARKS}](?=.{{20}})|[^{_MARKS}]*[{_MARKS}](?=.{{20}})|.+)")
 
+# TeX adds up the squares of the penalties in a paragraph and gives up past 2³⁰, so they are small.
 _LINES = (
     r"\begin{list}{}{\leftmargin=2.5em \itemindent=-1.5em \itemsep=2pt \parsep=0pt}"
     "\n"
-    r"\raggedright \lineskip=3pt \lineskiplimit=3pt \medmuskip=4mu \relpenalty=700 \hyphenpenalty=2000"
+    r"\raggedright \lineskip=3pt \lineskiplimit=3pt \medmuskip=4mu"
+    "\n"
+    r"\binoppenalty=20 \relpenalty=20 \hyphenpenalty=150"
     "\n"
 )
 _PREAMBLE = r"""\documentclass{article}
@@ -67,16 +70,22 @@ def as_math(blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def as_markdown(blocks: Iterable[Block]) -> str:
-    """Each stretch between operators is a formula of its own, since MathJax 3 breaks no lines."""
-    paragraphs = []
-    for block in blocks:
-        if isinstance(block, Lines):
-            parts = (re.split(f"(?<={OPERATOR})|{COMMA}", "".join(formula)) for formula in block.formulas)
-            lines = (" ".join(f"${unmarked(p.replace(OPERATOR, '{}'))}{{}}$" for p in ps) for ps in parts)
-            paragraphs.append("  \n".join(f"&emsp; {line}" for line in lines))
-        else:
-            paragraphs.append(block.text)
+    paragraphs = (
+        "  \n".join(map(_markdown_line, block.formulas)) if isinstance(block, Lines) else block.text
+        for block in blocks
+    )
     return "\n\n".join(paragraphs)
+
+
+def inline(formula: Formula) -> str:
+    """The formula within a paragraph of any width."""
+    return _with_breaks("".join(formula))
+
+
+def _markdown_line(formula: Formula) -> str:
+    """Each short stretch is a formula of its own, since MathJax 3 breaks no lines."""
+    stretches = _SOURCE_LINE.findall("".join(formula))
+    return "&emsp; " + " ".join(f"${unmarked(stretch)}{{}}$" for stretch in stretches)
 
 
 def _block(block: Block) -> Iterator[str]:
@@ -127,8 +136,11 @@ def _paragraphs(formula: Formula) -> Iterator[str]:
 
 
 def _paragraph(source: str) -> str:
-    if _fits(source, _WIDEST_ITEM):
-        return f"${unmarked(source)}$"
-    source = "\n".join(_SOURCE_LINE.findall(source))
-    source = source.replace(OPERATOR + "\n", "\n").replace(OPERATOR, " ").replace(TIMES, r"\*")
-    return "$" + source.replace(COMMA, r"\allowbreak ").replace(WITHIN, r"\penalty4000 ") + "$"
+    return f"${unmarked(source)}$" if _fits(source, _WIDEST_ITEM) else _with_breaks(source)
+
+
+def _with_breaks(source: str) -> str:
+    if len(source) <= _LONGEST_MEASURED:
+        source = "\n".join(_SOURCE_LINE.findall(source)).replace(OPERATOR + "\n", "\n").replace(OPERATOR, " ")
+    source = source.replace(OPERATOR, "\n").replace(TIMES, r"\*")
+    return "$" + source.replace(COMMA, r"\allowbreak ").replace(WITHIN, r"\penalty300 ") + "$"
