@@ -80,7 +80,7 @@ def power(base: Formula, exponent: Formula) -> Formula:
     count = int(exponent.detail)
     if base.operation != "number":
         if count < 0:
-            raise QueryError("only a number can divide; multiply through by the denominator")
+            raise QueryError("only a number can divide, or have a negative exponent; clear the denominator")
         return Formula("power", (base,), count)
     if count < 0 and not base.detail:
         raise QueryError("the expression divides by zero")
