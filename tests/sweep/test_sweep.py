@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from pathlib import Path
 
 import pytest
 from support import digits, literal_graph, literal_sides, run_cli
@@ -248,3 +249,8 @@ def test_the_command_reports_counts_and_its_status():
     status, out, _ = run_cli("sweep", "theorem-18-corrected", "--order", 3, "--vertices", 3, "--size", 99)
     assert status == 0
     assert "no counterexample" in out and "222 cases" in out and "at most 2^-" in out
+
+
+def test_the_record_of_minimal_counterexamples_is_current():
+    record = Path(__file__).parents[2] / "proofs/conjecture-42-minimal.txt"
+    assert record.read_text(encoding="utf-8") == f"{run('conjecture-42', 4, 5, 5, minimal=True)}\n"
