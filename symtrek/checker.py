@@ -31,8 +31,8 @@ def check(
 ) -> Verdict:
     """Whether the determinant on these sides vanishes identically, by the algebra and by the criterion.
 
-    A determinant of more than `max_terms` terms is evaluated instead of expanded. A route that reaches a limit
-    is undecided, and the other still answers.
+    A determinant of more than `max_terms` terms is evaluated instead of expanded. A route that reaches a
+    limit is undecided, and the other still answers.
 
     >>> from symtrek.graphs.graph import Graph
     >>> verdict = check(Graph([(1, 2), (2, 3)]), [[2, 3], [1, 2], [1, 2]])

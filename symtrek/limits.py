@@ -41,7 +41,7 @@ class Budget:
         return Undecided(f"the time limit of {self.timeout:g} s was reached; raise it with --timeout")
 
     def check_items(self, count: int, what: str) -> None:
-        """Raise `TooLarge` if a table of `count` items is past the limit, and `Undecided` if the time is up."""
+        """Raise `TooLarge` if a table of `count` items is past the limit, and check the time."""
         if count * _TERMS_PER_ITEM > max(self.max_terms, 100_000):
             raise self.too_large(what)
         self.check_time()

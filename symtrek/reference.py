@@ -82,6 +82,7 @@ class Graph:
         self.edges = [(str(u), str(v)) for u, v in edges]
         self.multidirected = [frozenset(map(str, edge)) for edge in multidirected]
         self.budget = budget
+        self.noise_moments: dict[tuple[str, ...], Polynomial] = {}  # those that `noise` has worked out
         # Definitions 4, 28 and 30: noise is shared within one vertex or within one multidirected edge.
         self.groups = [frozenset([v]) for v in self.vertices] + self.multidirected
         self.parents: dict[str, set[str]] = {v: set() for v in self.vertices}
@@ -165,8 +166,10 @@ def noise(graph: Graph, sources: Sequence[str], moments: bool = False) -> Polyno
     if not graph.multidirected:  # independent and centred
         counts = Counter(sources)
         return {} if 1 in counts.values() else monomial(*(("phi", *[v] * c) for v, c in counts.items()))
-    splits = partitions(sources, graph.budget)  # the moment-cumulant formula
-    return add(multiply([noise(graph, block) for block in blocks], 1, graph.budget) for blocks in splits)
+    if (index := tuple(sorted(sources))) not in graph.noise_moments:  # the moment-cumulant formula
+        products = ([noise(graph, block) for block in blocks] for blocks in partitions(index, graph.budget))
+        graph.noise_moments[index] = add(multiply(factors, 1, graph.budget) for factors in products)
+    return graph.noise_moments[index]
 
 
 def tops(graph: Graph, among: Sequence[Collection[str]], moments: bool = False) -> Iterator[tuple[str, ...]]:

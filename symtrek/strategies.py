@@ -6,7 +6,9 @@ edges and edges that ascend. Each graph draws its own density, so that sparse an
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import combinations
+from typing import TypeVar
 
 from hypothesis import strategies as hs
 
@@ -18,12 +20,17 @@ __all__ = ["cases", "dags", "latent_graphs", "mixed_graphs", "polytrees", "sides
 
 Sides = tuple[tuple[Vertex, ...], ...]
 
-_DENSITIES = 6  # an edge is present with a chance of 1/6, 2/6, … or 5/6
+T = TypeVar("T")
+
+_DENSITIES = 6
+_DENSITY = hs.integers(1, _DENSITIES - 1)  # an item is present with a chance of 1/6, 2/6, … or 5/6
+_LOT = hs.integers(0, _DENSITIES - 1)
 
 
 def dags(*, min_vertices: int = 1, max_vertices: int = 6) -> hs.SearchStrategy[Graph]:
     """Directed acyclic graphs."""
-    return _dags(_vertices(min_vertices, max_vertices))
+    _check_vertices(min_vertices, max_vertices)
+    return _dags(min_vertices, max_vertices)
 
 
 def mixed_graphs(
@@ -58,7 +65,8 @@ def latent_graphs(*, min_vertices: int = 2, max_vertices: int = 7) -> hs.SearchS
 
 def polytrees(*, min_vertices: int = 1, max_vertices: int = 7) -> hs.SearchStrategy[Graph]:
     """Trees with each edge directed either way. They shrink to stars directed outwards."""
-    return _polytrees(_vertices(min_vertices, max_vertices))
+    _check_vertices(min_vertices, max_vertices)
+    return _polytrees(min_vertices, max_vertices)
 
 
 def sides(
@@ -109,10 +117,9 @@ def _room(vertices: int, order: int, disjoint: bool) -> int:
     return vertices // order if disjoint else vertices
 
 
-def _vertices(least: int, most: int) -> hs.SearchStrategy[int]:
+def _check_vertices(least: int, most: int) -> None:
     _check_range("min_vertices", 1, least)
     _check_range("max_vertices", least, most)
-    return hs.integers(least, most)
 
 
 def _choose(draw: hs.DrawFn, among: tuple[Vertex, ...], count: int) -> tuple[Vertex, ...]:
@@ -120,24 +127,32 @@ def _choose(draw: hs.DrawFn, among: tuple[Vertex, ...], count: int) -> tuple[Ver
     return tuple(left.pop(draw(hs.integers(0, len(left) - 1))) for _ in range(count))
 
 
-@hs.composite
-def _dags(draw: hs.DrawFn, counts: hs.SearchStrategy[int]) -> Graph:
-    count = draw(counts)
-    absent = _DENSITIES - draw(hs.integers(1, _DENSITIES - 1))
-    edges = [pair for pair in combinations(range(count), 2) if draw(hs.integers(0, _DENSITIES - 1)) >= absent]
-    return _relabelled(draw, count, edges)
+def _subset(draw: hs.DrawFn, items: Iterable[T]) -> list[T]:
+    """One choice an item, so that Hypothesis can drop any one item and leave the rest as they are."""
+    absent = _DENSITIES - draw(_DENSITY)
+    return [item for item in items if draw(_LOT) >= absent]
 
 
 @hs.composite
-def _polytrees(draw: hs.DrawFn, counts: hs.SearchStrategy[int]) -> Graph:
-    count = draw(counts)
-    joins = [(draw(hs.integers(0, new - 1)), new) for new in range(1, count)]
-    return _relabelled(draw, count, [(new, old) if draw(hs.booleans()) else (old, new) for old, new in joins])
+def _dags(draw: hs.DrawFn, least: int, most: int) -> Graph:
+    places = _subset(draw, range(most))
+    places += [place for place in range(most) if place not in places][: max(least - len(places), 0)]
+    edges = _subset(draw, combinations(range(most), 2))
+    return _labelled(draw, most, places, [edge for edge in edges if set(places).issuperset(edge)])
 
 
-def _relabelled(draw: hs.DrawFn, count: int, edges: list[tuple[int, int]]) -> Graph:
-    label = _choose(draw, tuple(range(1, count + 1)), count)
-    return Graph([(label[tail], label[head]) for tail, head in edges], vertices=label)
+@hs.composite
+def _polytrees(draw: hs.DrawFn, least: int, most: int) -> Graph:
+    count = draw(hs.integers(least, most))
+    joins = [(draw(hs.integers(0, new - 1)), new, draw(hs.booleans())) for new in range(1, most)]
+    edges = [(new, old) if inwards else (old, new) for old, new, inwards in joins[: count - 1]]
+    return _labelled(draw, most, list(range(count)), edges)
+
+
+def _labelled(draw: hs.DrawFn, most: int, places: list[int], edges: list[tuple[int, int]]) -> Graph:
+    keys = [draw(hs.integers(0, most)) for _ in range(most)]
+    label = {place: i for i, place in enumerate(sorted(places, key=keys.__getitem__), start=1)}
+    return Graph([(label[tail], label[head]) for tail, head in edges], vertices=label.values())
 
 
 @hs.composite

@@ -155,7 +155,8 @@ def _system_lines(system: TrekSystem) -> Iterator[str]:
 def _cancellation_lines(cancellation: Cancellation) -> Iterator[str]:
     for system in cancellation.systems[:_SYSTEMS_SHOWN]:
         monomial = system.monomial
-        yield f"{'+' if system.sign > 0 else '−'} {f'({monomial!r})' if len(monomial) > 1 else monomial}  {system}"
+        shown = f"({monomial!r})" if len(monomial) > 1 else monomial
+        yield f"{'+' if system.sign > 0 else '−'} {shown}  {system}"
     hidden = len(cancellation.systems[_SYSTEMS_SHOWN:])
     if not cancellation.complete:
         yield "… there are too many systems to list"

@@ -5,6 +5,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from itertools import combinations
 from typing import NamedTuple
 
+import symtrek as st
 from symtrek import reference
 from symtrek.cli.main import run
 from symtrek.graphs.graph import Graph
@@ -37,3 +38,21 @@ def literal_graph(graph):
 
 def literal_sides(sides):
     return [[str(vertex) for vertex in side] for side in sides]
+
+
+def literal_polynomial(polynomial):
+    """A Polynomial in the form that `reference` computes."""
+    return {
+        tuple(
+            sorted(
+                (kind, *(names if kind == "lam" else sorted(names)))
+                for (kind, names), exponent in powers
+                for _ in range(exponent)
+            )
+        ): coefficient
+        for coefficient, powers in polynomial.terms()
+    }
+
+
+def tensor_of(graph, moments, **limits):
+    return (st.moments if moments else st.cumulants)(graph, **limits)

@@ -9,14 +9,17 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from heapq import heappop, heappush
 from itertools import combinations
 from typing import Any, TypeAlias
 
+from symtrek.limits import Budget
 from symtrek.polynomials.bounded import Bounded
 
 Rows: TypeAlias = tuple[int, ...]
+Weights: TypeAlias = Callable[[int, int], Any]
+Watch: TypeAlias = Callable[[dict[Rows, Any], int], None]  # told of each group, and how often it is copied
 
 _LAST = 1 << 29  # ends each tuple of columns, so that every step moves to a later tuple
 
@@ -39,29 +42,31 @@ class Columns:
                 paths[vertex] = (vertex in rows) + sum(map(paths.__getitem__, reached))
         self.bound = math.prod(paths.get(vertex, 0) for vertex in side)  # on the terms of all minors together
 
-    def minors(self, weight: Callable[[int, int], Any], bounded: Bounded) -> dict[Rows, Any]:
+    def minors(self, weight: Weights, bounded: Bounded) -> dict[Rows, Any]:
         """Each minor that is not zero, by its ascending rows. Unsigned, the rows may repeat."""
-        if self.bound > bounded.capacity:
-            self._rehearse(bounded)
+        if self.bound > bounded.capacity and len(set(self._side)) == len(self._side):
+            # A rehearsal on counts of terms refuses at once what is too large. Equal columns would mislead it.
+            self._expand(lambda tail, head: 1, 1, False, self._watch(int, bounded.capacity, bounded.budget))
         one = bounded.ring.context.constant(1)
-        return self._expand(weight, one, self._signed, lambda *_: bounded.budget.check_time())
+        return self._expand(weight, one, self._signed, self._watch(len, bounded.capacity, bounded.budget))
 
-    def _rehearse(self, bounded: Bounded) -> None:
-        """Run the expansion on counts of terms, to refuse at once what would be refused in the end."""
-        terms = items = 1
+    def possible_rows(self, budget: Budget) -> Iterable[Rows]:
+        return self._expand(lambda tail, head: 0, 0, False, self._watch(int, 1, budget))
 
-        def watch(counts: dict[Rows, int], copies: int) -> None:
+    def _watch(self, size: Callable[[Any], int], capacity: int, budget: Budget) -> Watch:
+        terms, items = 1, -len(self.parents)
+
+        def watch(group: dict[Rows, Any], copies: int) -> None:
             nonlocal terms, items
-            terms += sum(counts.values()) * (copies - 1)
-            items += len(counts) * copies
-            bounded.admit(terms)
-            bounded.budget.check_items(items - len(self.parents), "the polynomial")
+            terms += sum(map(size, group.values())) * (copies - 1)
+            items += len(group) * copies
+            if terms > capacity:
+                raise budget.too_large("the polynomial")
+            budget.check_items(items, "the polynomial")
 
-        self._expand(lambda tail, head: 1, 1, False, watch)
+        return watch
 
-    def _expand(
-        self, weight: Callable[[int, int], Any], one: Any, signs: bool, watch: Callable[[Any, int], None]
-    ) -> dict[Rows, Any]:
+    def _expand(self, weight: Weights, one: Any, signs: bool, watch: Watch) -> dict[Rows, Any]:
         if not self.bound:
             return {}
         if signs and sum(a > b for a, b in combinations(self._side, 2)) % 2:
@@ -75,16 +80,17 @@ class Columns:
             vertex, rest = columns[0], columns[1:]
             if vertex == _LAST:
                 return group
+            # A parent that is a column already would give a determinant with two equal columns.
+            parents = [u for u in self.parents[vertex] if not (self._signed and u in rest)]
+            watch(group, (vertex in self._rows) + len(parents))
             moves = []
             if vertex in self._rows:
                 moves.append((rest, {(*rows, vertex): value for rows, value in group.items()}))
-            for parent in self.parents[vertex]:
+            for parent in parents:
                 place = bisect_left(rest, parent)
-                if not (self._signed and rest[place] == parent):  # equal columns: the determinant is zero
-                    factor = -weight(parent, vertex) if signs and place % 2 else weight(parent, vertex)
-                    moved = {rows: value * factor for rows, value in group.items()}
-                    moves.append(((*rest[:place], parent, *rest[place:]), moved))
-            watch(group, len(moves))
+                factor = -weight(parent, vertex) if signs and place % 2 else weight(parent, vertex)
+                moved = {rows: value * factor for rows, value in group.items()}
+                moves.append(((*rest[:place], parent, *rest[place:]), moved))
             for target, moved in moves:
                 present = waiting.setdefault(target, moved)
                 if present is moved:

@@ -7,11 +7,14 @@ alternating, and R₁ may hold repeats. This is multilinear algebra, and assumes
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable, Sequence
+
 from flint import fmpz_mpoly
 
-from symtrek.algebra.columns import Columns, Rows
+from symtrek.algebra.columns import Columns, Rows, Weights
 from symtrek.algebra.hyperdeterminant import iter_minors
-from symtrek.algebra.noise import Noise
+from symtrek.algebra.noise import Index, Noise, support, work_of_support
 from symtrek.graphs.minor import Minor, is_signed
 from symtrek.limits import Budget
 from symtrek.polynomials.bounded import Bounded
@@ -21,42 +24,87 @@ from symtrek.polynomials.ring import Ring
 
 
 def expand_minor(minor: Minor, budget: Budget) -> Polynomial:
-    graph, dag = minor.graph, minor.graph.indexed
+    dag = minor.graph.indexed
     ancestors = [dag.ancestors(side) for side in minor.indices]
-    noise = Noise(graph, ancestors, moments=minor.moments, budget=budget)
+    expansion = _Expansion(minor, ancestors, budget)
+    if minor.size == 1 and minor.order > 4:
+        multisets = math.comb(2 * len(expansion.number) + minor.order - 1, minor.order)
+        if multisets < work_of_support(dag, ancestors, moments=minor.moments):
+            return expansion.entry()
+    return expansion.determinant()
 
-    latest_first = dag.in_topological_order(set().union(*ancestors))[::-1]
-    number = {vertex: i for i, vertex in enumerate(latest_first)}
-    parents = {number[vertex]: [number[u] for u in dag.parents[vertex]] for vertex in latest_first}
-    sides = [
-        Columns(
-            [number[vertex] for vertex in side],
-            {number[index[j]] for index in noise.support},
-            {v: parents[v] for v in sorted((number[vertex] for vertex in ancestors[j]), reverse=True)},
-            signed=is_signed(j, minor.order),
-        )
-        for j, side in enumerate(minor.indices)
-    ]
-    names = [graph.names[vertex] for vertex in latest_first]
-    edges = {(tail, head) for side in sides for head, tails in side.parents.items() for tail in tails}
-    weights = {(tail, head): Parameter("lam", (names[tail], names[head])) for tail, head in edges}
-    ring = Ring([*noise.parameters, *weights.values()])
-    bounded = Bounded(ring, budget)
 
-    factors: list[dict[Rows, fmpz_mpoly]] = [{} for _ in sides]
-    for j in sorted(range(minor.order), key=lambda j: sides[j].bound):
-        factors[j] = sides[j].minors(lambda tail, head: ring.gen(weights[tail, head]), bounded)
-        if not factors[j]:
+class _Expansion:
+    """Within it a vertex goes by its `number`, children before parents, as `Columns` wants."""
+
+    def __init__(self, minor: Minor, ancestors: list[set[int]], budget: Budget) -> None:
+        self._minor = minor
+        self._ancestors = ancestors
+        self._budget = budget
+        self._vertices = minor.graph.indexed.in_topological_order(set().union(*ancestors))[::-1]
+        self.number = {vertex: i for i, vertex in enumerate(self._vertices)}
+
+    def determinant(self) -> Polynomial:
+        minor, number, budget = self._minor, self.number, self._budget
+        indices = support(minor.graph.indexed, self._ancestors, moments=minor.moments, budget=budget)
+        if not indices:
             return Polynomial.of(0)
+        sides = [
+            self._columns(side, self._ancestors[j], set(rows), signed=is_signed(j, minor.order))
+            for j, (side, rows) in enumerate(zip(minor.indices, zip(*indices, strict=True), strict=True))
+        ]
+        ascending = {index: tuple(sorted(index)) for index in indices}
+        noise = Noise(minor.graph, set(ascending.values()), moments=minor.moments, budget=budget)
+        bounded, weights = self._ring(noise, sides)
 
-    bounded.admit(len(noise.support) // 8)
-    value = noise.values(ring)
-    entries = {tuple([number[vertex] for vertex in index]): value(index) for index in noise.support}
-    parts = (
-        bounded.multiply(_contract(minors, factors[1:], bounded), factors[0][rows])
-        for rows, minors in iter_minors(entries, factors, budget)
-    )
-    return Polynomial(ring, bounded.total(parts))
+        factors: list[dict[Rows, fmpz_mpoly]] = [{} for _ in sides]
+        for j in sorted(range(minor.order), key=lambda j: sides[j].bound):
+            factors[j] = sides[j].minors(weights, bounded)
+            if not factors[j]:
+                return Polynomial.of(0)
+
+        bounded.admit(len(indices) // 8)
+        values = noise.entries(bounded.ring)
+        entries = {tuple([number[v] for v in index]): values[key] for index, key in ascending.items()}
+        parts = (
+            bounded.multiply(_contract(minors, factors[1:], bounded), factors[0][rows])
+            for rows, minors in iter_minors(entries, factors, budget)
+        )
+        return Polynomial(bounded.ring, bounded.total(parts))
+
+    def entry(self) -> Polynomial:
+        """E is symmetric, so an entry of high order is far shorter as a sum over multisets of rows."""
+        minor = self._minor
+        side = self._columns([v for (v,) in minor.indices], self._vertices, self._vertices, signed=False)
+        ascending: dict[Rows, Index] = {
+            rows: tuple(sorted(self._vertices[row] for row in rows))
+            for rows in side.possible_rows(self._budget)
+        }
+        noise = Noise(minor.graph, ascending.values(), moments=minor.moments, budget=self._budget)
+        bounded, weights = self._ring(noise, [side])
+        values = noise.entries(bounded.ring)
+        parts = (
+            bounded.multiply(values[ascending[rows]], factor)
+            for rows, factor in side.minors(weights, bounded).items()
+            if ascending[rows] in values
+        )
+        return Polynomial(bounded.ring, bounded.total(parts))
+
+    def _columns(
+        self, side: Sequence[int], ancestors: Iterable[int], rows: Iterable[int], *, signed: bool
+    ) -> Columns:
+        number, dag = self.number, self._minor.graph.indexed
+        parents = {
+            number[v]: [number[u] for u in dag.parents[v]] for v in dag.in_topological_order(ancestors)
+        }
+        return Columns([number[v] for v in side], {number[v] for v in rows}, parents, signed=signed)
+
+    def _ring(self, noise: Noise, sides: list[Columns]) -> tuple[Bounded, Weights]:
+        names = [self._minor.graph.names[vertex] for vertex in self._vertices]
+        edges = {(tail, head) for side in sides for head, tails in side.parents.items() for tail in tails}
+        weights = {(tail, head): Parameter("lam", (names[tail], names[head])) for tail, head in edges}
+        ring = Ring([*noise.parameters, *weights.values()])
+        return Bounded(ring, self._budget), lambda tail, head: ring.gen(weights[tail, head])
 
 
 def _contract(

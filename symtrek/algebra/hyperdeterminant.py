@@ -68,7 +68,7 @@ def iter_minors(
         else:
             slices.setdefault(first, []).append((bits, above, (value, -value)))
 
-    # A minor is keyed by the rows that it has used, one bit each; `path` holds those of each prefix of `rows`.
+    # A minor is keyed by the rows it has used, one bit each. `path` holds those of each prefix of `rows`.
     path: list[dict[int, Any]] = [{0: 1}]
     previous: Rows = ()
     for rows in sorted(wanted[0]):

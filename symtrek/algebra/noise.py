@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import combinations, product
 from operator import itemgetter
+from typing import Any
 
 from flint import fmpz_mpoly
 
-from symtrek.graphs.graph import Graph
+from symtrek.graphs.graph import Graph, Indexed
 from symtrek.limits import Budget
 from symtrek.polynomials.moment_formula import MomentFormula
 from symtrek.polynomials.parameters import Kind, Parameter
@@ -24,67 +25,81 @@ _WHAT = "the noise tensor"
 
 
 class Noise:
-    """The part of the noise tensor in which the j-th index lies in `ranges[j]`."""
+    """The entries of the noise tensor at some ascending indices, and the parameters in them."""
 
-    def __init__(
-        self, graph: Graph, ranges: Sequence[Iterable[int]], *, moments: bool, budget: Budget
-    ) -> None:
+    def __init__(self, graph: Graph, indices: Iterable[Index], *, moments: bool, budget: Budget) -> None:
         self._graph = graph
-        self._budget = budget
         self._moments = moments
+        self._budget = budget
         self._kind: Kind = "phi" if moments and not graph.multidirected else "eps"
-        self._blocks: set[Index] = set()
-        self._joint = cache(self._joint_indices)
-        self._split = cache(self._split_indices)
-        frozen = tuple(map(frozenset, ranges))
-        self.support = self._split(frozen) if moments else self._joint(frozen)
-        self._parameters = {block: self._parameter(block) for block in self._blocks}
+        self._parameters: dict[Index, Parameter] = {}
+        self._indices = list(filter(self._formula(self._enrol), indices))
 
     @property
     def parameters(self) -> Iterable[Parameter]:
         return self._parameters.values()
 
-    def values(self, ring: Ring) -> Callable[[Index], fmpz_mpoly]:
-        """The entry at an index of the support."""
+    def entries(self, ring: Ring) -> dict[Index, fmpz_mpoly]:
+        """Those that are not zero."""
+        generators = {block: ring.gen(parameter) for block, parameter in self._parameters.items()}
+        entry = self._formula(lambda block: generators.get(block, 0))
+        return {index: entry(index) for index in self._indices}
 
-        def own(block: Index) -> fmpz_mpoly | int:
-            return ring.gen(self._parameters[block]) if block in self._parameters else 0
-
-        def independent(index: Index) -> fmpz_mpoly | int:
-            return math.prod(own((vertex,) * count) for vertex, count in Counter(index).items())
-
+    def _formula(self, parameter: Callable[[Index], Any]) -> Callable[[Index], Any]:
         if not self._moments:
-            entry = cache(own)
-        else:
-            entry = cache(independent if self._kind == "phi" else MomentFormula(own, self._budget))
-        return lambda index: entry(tuple(sorted(index)))  # type: ignore[return-value]
+            return parameter
+        if self._kind == "eps":
+            return MomentFormula(parameter, self._budget)
+        return lambda index: math.prod([parameter((v,) * count) for v, count in Counter(index).items()])
 
-    def _parameter(self, block: Index) -> Parameter:
-        return Parameter(self._kind, tuple([self._graph.names[vertex] for vertex in block]))
+    def _enrol(self, block: Index) -> int:
+        """1 if the block has a parameter, and 0 if the model makes it zero."""
+        if block not in self._parameters:
+            edges_at = self._graph.indexed.multidirected_at
+            joined = block[0] == block[-1] or set.intersection(*(set(edges_at[v]) for v in block))
+            if len(block) < 2 or not joined:
+                return 0
+            self._parameters[block] = Parameter(self._kind, tuple([self._graph.names[v] for v in block]))
+        return 1
 
-    def _joint_indices(self, ranges: Ranges) -> set[Index]:
-        """Where a noise cumulant is free: one vertex throughout, or vertices of one multidirected edge."""
-        dag = self._graph.indexed
+
+def support(dag: Indexed, ranges: Sequence[Iterable[int]], *, moments: bool, budget: Budget) -> set[Index]:
+    """The indices, the j-th in `ranges[j]`, at which the noise tensor is not zero."""
+
+    @cache
+    def joint(ranges: Ranges) -> set[Index]:
+        """A cumulant is free at one vertex throughout, and at vertices of one multidirected edge."""
         found = {(vertex,) * len(ranges) for vertex in frozenset.intersection(*ranges)}
         for edge in {edge for vertex in min(ranges, key=len) for edge in dag.multidirected_at[vertex]}:
             ends = [allowed.intersection(dag.multidirected[edge]) for allowed in ranges]
-            self._budget.check_items(len(found) + math.prod(map(len, ends)), _WHAT)
+            budget.check_items(len(found) + math.prod(map(len, ends)), _WHAT)
             found.update(product(*ends))
-        self._blocks.update(tuple(sorted(index)) for index in found)
         return found
 
-    def _split_indices(self, ranges: Ranges) -> set[Index]:
-        """Where a noise moment is not zero: the positions split into blocks that each have a free cumulant."""
+    @cache
+    def split(ranges: Ranges) -> set[Index]:
+        """A moment is not zero if the positions split into blocks that each have a free cumulant."""
         order = len(ranges)
-        self._budget.check_items(2**order, _WHAT)
-        found = set(self._joint(ranges))
+        budget.check_items(2**order, _WHAT)
+        found = set(joint(ranges))
         for size in range(1, order - 2):
             for partners in combinations(range(1, order), size):
                 block = (0, *partners)
                 rest = [position for position in range(order) if position not in block]
-                if heads := self._joint(itemgetter(*block)(ranges)):
-                    tails = self._split(itemgetter(*rest)(ranges))
-                    self._budget.check_items(len(found) + len(heads) * len(tails), _WHAT)
+                if heads := joint(itemgetter(*block)(ranges)):
+                    tails = split(itemgetter(*rest)(ranges))
+                    budget.check_items(len(found) + len(heads) * len(tails), _WHAT)
                     in_place = itemgetter(*sorted(range(order), key=[*block, *rest].__getitem__))
                     found.update([in_place(head + tail) for head in heads for tail in tails])
         return found
+
+    return (split if moments else joint)(tuple(map(frozenset, ranges)))
+
+
+def work_of_support(dag: Indexed, ranges: Sequence[set[int]], *, moments: bool) -> int:
+    """Roughly how many steps `support` takes."""
+    order, vertices = len(ranges), set().union(*ranges)
+    edges = [dag.multidirected[e] for e in {edge for v in vertices for edge in dag.multidirected_at[v]}]
+    joint = sum(math.prod(len(allowed.intersection(edge)) for allowed in ranges) for edge in edges)
+    pairings = min(math.prod(map(len, ranges)), (order * len(vertices)) ** (order // 2))
+    return int(joint + moments * (2**order + pairings))

@@ -23,7 +23,7 @@ Vector = dict[int, int]
 class Point:
     """Uniform values of λ and ε, each drawn when it is first needed, and the entries that they give.
 
-    Indices are positions in `graph.vertices`. Moments come from the cumulants, so φ needs no values of its own.
+    Indices are positions in `graph.vertices`. Moments come from the cumulants, so φ needs no values.
     """
 
     def __init__(self, graph: Graph, source: random.Random, budget: Budget) -> None:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from hypothesis.configuration import set_hypothesis_home_dir
 
 from symtrek.certificates import write_certificate
 from symtrek.cli import options
@@ -33,7 +35,8 @@ def falsify(
     timeout: options.Timeout = TIMEOUT,
 ) -> None:
     """Search at random for a counterexample, and shrink it."""
-    with progress_bar("falsify") as progress:
+    with progress_bar("falsify") as progress, tempfile.TemporaryDirectory() as caches:
+        set_hypothesis_home_dir(caches)  # or it leaves a folder wherever the command is run
         result = search.falsify(
             claim,
             order=order,
@@ -44,6 +47,7 @@ def falsify(
             timeout=timeout,
             progress=progress,
         )
+    set_hypothesis_home_dir(None)
     if json:
         options.print_json(result.to_json())
     else:

@@ -7,14 +7,15 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from symtrek.cli.options import BAD_INPUT, FOUND, UNDECIDED
-from symtrek.errors import Contradiction, SymtrekError, Undecided
+from symtrek.errors import Contradiction, FileError, SymtrekError, Undecided
 
 #: Each is a function of that name in the module of that name.
 COMMANDS = (
@@ -44,10 +45,9 @@ def main() -> None:
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _writing():
             warnings.showwarning = lambda message, *_: print(f"symtrek: note: {message}", file=sys.stderr)
             status = _application(arguments)(arguments or ["--help"], "symtrek", standalone_mode=False)
-        sys.stdout.flush()
     except Undecided as error:
         return _fail(f"undecided: {error}", UNDECIDED)
     except MemoryError:
@@ -56,11 +56,18 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(str(error), FOUND if isinstance(error, Contradiction) else BAD_INPUT)
     except typer.TyperException as error:
         return _fail(f"{error.format_message()} (see --help)", BAD_INPUT)
+    return status or 0
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+        sys.stdout.flush()
     except OSError as error:
         if error.filename is None:  # or Python would try again as it exits
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _fail(f"cannot write {error.filename or 'the output'}: {error.strerror}", BAD_INPUT)
-    return status or 0
+        raise FileError(f"cannot write {error.filename or 'the output'}: {error.strerror}") from None
 
 
 def _fail(message: str, status: int) -> int:
@@ -73,7 +80,8 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
     application = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     application.callback()(_symtrek)
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        application.command(name)(getattr(import_module(f"symtrek.cli.{name}"), name))
+        command = getattr(import_module(f"symtrek.cli.{name}"), name)
+        application.command(name)(_writing()(command))  # typer would end silently on a closed pipe
     return application
 
 

@@ -10,7 +10,7 @@ import typer
 GraphArgument = Annotated[
     str,
     typer.Argument(
-        metavar="GRAPH", help='A file, - for standard input, or graph text such as "1 -> 2 -> 3".'
+        metavar="GRAPH", help='A file, - for standard input, figure-3b, or text such as "1 -> 2 -> 3".'
     ),
 ]
 SidesArgument = Annotated[

@@ -19,7 +19,7 @@ _POWER_BY_PRODUCTS = 4
 class Bounded:
     """Arithmetic in one ring under one budget."""
 
-    __slots__ = ("budget", "capacity", "ring", "_bytes", "_width")
+    __slots__ = ("_bytes", "_width", "budget", "capacity", "ring")
 
     def __init__(self, ring: Ring, budget: Budget) -> None:
         self.ring = ring
@@ -43,7 +43,7 @@ class Bounded:
         return self.total(long * portion(short, i, i + step) for i in range(0, len(short), step))
 
     def total(self, parts: Iterable[fmpz_mpoly]) -> fmpz_mpoly:
-        """The sum. Parts of like size are merged first, so each term is copied a logarithmic number of times."""
+        """The sum. Parts of like size are merged first, so that no term is copied often."""
         stack: list[fmpz_mpoly] = []
         held = 0
         for part in parts:

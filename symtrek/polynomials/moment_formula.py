@@ -16,7 +16,7 @@ _HIGHEST_ORDER = 400  # the formula recurses on the order
 
 
 class MomentFormula(Generic[Index]):
-    """Moments of centred variables: the sum, over partitions into blocks of two or more, of ∏ cumulant(block).
+    """Moments of centred variables: Σ ∏ cumulant(block), over the partitions into blocks of two or more.
 
     Indices are sorted tuples, and the integers 0 and 1 must mix with the ring's values.
 

@@ -40,8 +40,8 @@ class Factorization(NamedTuple):
 class Polynomial(Displayed):
     """An immutable polynomial in λ, ε and φ with rational coefficients.
 
-    Polynomials of any graphs and orders combine, with each other, with integers and fractions, and with SymPy
-    expressions in the parameters. Where φ would meet ε, φ is first rewritten in ε.
+    Polynomials of any graphs and orders combine, with each other, with integers and fractions, and with
+    SymPy expressions in the parameters. Where φ would meet ε, φ is first rewritten in ε.
 
     >>> weight, variance = Polynomial.product([Parameter.lam(1, 2)]), Polynomial.product([Parameter.eps(1, 1)])
     >>> (weight + 1) ** 2 * variance

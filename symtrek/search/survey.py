@@ -141,9 +141,10 @@ def _one_by_one(found: Survey, levels: Iterator[list[Job]], work: int) -> None:
 
 
 def _weight(job: Job) -> int:
-    """For each graph. Brute force also pays for the terms of Definition 9."""
+    """For each graph. Brute force also pays for the terms of Definition 9, and for split-treks."""
     literal = any(isinstance(fact, SumVanishes) for fact in job.facts.values())
-    return sum(
+    splittings = 2 ** max(job.order - 3, 0) if literal and job.claim.reads_moments(job.order) else 1
+    return splittings * sum(
         choices.count * (1 + literal * math.factorial(choices.size) ** (job.order - 1) // 12)
         for choices in job.choices
     )

@@ -31,7 +31,7 @@ class CriterionResult:
 
     @property
     def vanishes(self) -> bool | Unknown:
-        """What follows for the determinant. Split-treks can cancel, so only ordinary treks show it nonzero."""
+        """What follows for the determinant. Split-treks can cancel, so a nonzero one takes ordinary treks."""
         if self.system is not None and self.minor.moments:
             ordinary = replace(self.system, minor=replace(self.minor, moments=False))
             return False if is_trek_system(ordinary) else UNDECIDED
@@ -72,4 +72,12 @@ def decide_criterion(minor: Minor, *, as_printed: bool, budget: Budget) -> Crite
         search = search_system(minor, as_printed=as_printed, budget=budget)
     except Undecided as error:
         return CriterionResult(minor, limit=str(error))
-    return CriterionResult(minor, search.system, search.separator, search.method)
+    found = CriterionResult(minor, search.system, search.separator, search.method)
+    if found.vanishes is UNDECIDED:  # the system has split-treks, but another may not
+        ordinary = decide_criterion(
+            replace(minor, moments=False), as_printed=as_printed, budget=budget
+        ).system
+        if ordinary is not None:
+            treks = tuple(replace(trek, moments=True) for trek in ordinary.treks)
+            return replace(found, system=TrekSystem(minor, treks))
+    return found

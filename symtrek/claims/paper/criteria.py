@@ -7,11 +7,12 @@ from itertools import combinations
 
 from symtrek.algebra.rank import rank_of_entries
 from symtrek.claims.claim import Instances, Outcome, claim, iff
-from symtrek.claims.facts import Fact, Vanishes, VanishesOnCanonicalDag
+from symtrek.claims.facts import Fact, SeparatorExists, Vanishes, VanishesOnCanonicalDag
 from symtrek.claims.paper.expansions import SIGNED_ONLY
 from symtrek.graphs.figures import figure
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor, Sides
+from symtrek.graphs.text import parse_graph
 from symtrek.limits import Budget
 from symtrek.treks.separators import smallest_separator
 
@@ -35,11 +36,11 @@ def theorem_18_corrected(vanishes: bool, system: bool) -> Outcome:
 
 @claim(orders=[2], symmetry="sets")
 def theorem_23(graph: Graph, sides: Sides) -> Outcome:
-    """A covariance submatrix has generic rank at most r if and only if sets of total size r trek-separate it."""
+    """A covariance submatrix has rank at most r if and only if sets of total size r trek-separate it."""
     rows, all_columns = sides
     gaps = []
-    for count in range(1, len(rows) + 1):  # so that the two sets may differ in size
-        columns = all_columns[:count]
+    # Every subset of the columns, since the two sets may differ in size.
+    for columns in (some for count in range(len(rows)) for some in combinations(all_columns, count + 1)):
         entries = [[(graph.index(u), graph.index(v)) for v in columns] for u in rows]
         rank = rank_of_entries(graph, entries, prove=True, budget=Budget()).value
         gaps.append(sum(map(len, smallest_separator(graph, rows, columns))) - rank)
@@ -56,6 +57,14 @@ def corollary_24(vanishes: bool, separator_as_printed: bool) -> bool:
 def corollary_24_corrected(vanishes: bool, separator: bool) -> bool:
     """Corollary 24 holds if, at odd order, a vertex of A₁ blocks only the paths that end at it."""
     return not separator or vanishes
+
+
+@claim(graphs="mixed", facts={"split_separator": SeparatorExists(moments=True)})
+def corollary_24_mixed_corrected(
+    vanishes: bool, separator: bool, moment_vanishes: bool, split_separator: bool
+) -> Outcome:
+    """The corrected Corollary 24 holds on mixed graphs, and for moments with separators of split-treks."""
+    return {"cumulants": not separator or vanishes, "moments": not split_separator or moment_vanishes}
 
 
 @claim(min_order=3)
@@ -155,8 +164,31 @@ def _halves(order: int) -> dict[str, Fact]:
 
 
 # At order 4 the halves are matrices, so every side plays the same part.
-@claim(min_order=4, facts=_halves, symmetry=lambda k: "signed" if k == 4 else "sets", note="open at k=4")
+@claim(
+    min_order=4,
+    facts=_halves,
+    symmetry=lambda k: "signed" if k == 4 else "sets",
+    note="k=4 fails too, but beyond this range: see proposition-43-nine-vertices",
+)
 def proposition_43(whole: bool, **halves: bool) -> bool:
-    """If det N ≡ 0, then however the sides are split into two groups of two or more, one group's det N ≡ 0."""
+    """If det N ≡ 0 and the sides are split into two groups of two or more, then one group's det N ≡ 0.
+
+    The paper states this on the condition that Conjecture 42 holds.
+    """
     vanishing = list(halves.values())
     return not whole or all(map(max, vanishing[::2], vanishing[1::2]))
+
+
+_NINE = parse_graph("1 -> {2 6}; 3 -> {4 7}; 5 -> {6 7}; {6 7 8} -> 9")
+
+
+@claim(
+    instances=Instances(
+        "one DAG on nine vertices",
+        (Minor.of(_NINE, [(1, 2, 7, 9), (2, 4, 8, 9), (2, 4, 6, 7), (3, 4, 6, 9)], moments=True),),
+    ),
+    facts={"left": Vanishes(moments=True, sides=(0, 1)), "right": Vanishes(moments=True, sides=(2, 3))},
+)
+def proposition_43_nine_vertices(moment_vanishes: bool, left: bool, right: bool) -> bool:
+    """Proposition 43 holds at order 4 in this case, which no exhaustive search reaches."""
+    return not moment_vanishes or left or right

@@ -56,8 +56,10 @@ def example_6() -> Outcome:
 @claim(instances=Instances("Figure 3b"))
 def example_8() -> Outcome:
     """C[4,5] = ε₄₄λ₄₅ + ε₁₁λ₁₄²λ₄₅, C[5,6,7] = ε₁₁₁λ₁₄λ₄₅λ₁₆λ₁₇ and C[5,6,8] = 0."""
-    tensor = cumulants(figure("3b"))
+    graph = figure("3b")
+    tensor = cumulants(graph)
     return {
+        "treks": [len(list(iter_treks(graph, ends))) for ends in ([4, 5], [5, 6, 7], [5, 6, 8])] == [2, 1, 0],
         "C[4,5]": tensor[4, 5] == _monomial("44", "45") + _monomial("11", "14 14 45"),
         "C[5,6,7]": tensor[5, 6, 7] == _monomial("111", "14 45 16 17"),
         "C[5,6,8]": tensor[5, 6, 8] == 0,

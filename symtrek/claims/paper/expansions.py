@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
 from itertools import combinations, pairwise, permutations, product
 
 from symtrek import reference
@@ -10,6 +12,7 @@ from symtrek.claims.claim import Instances, Outcome, claim, iff
 from symtrek.claims.facts import Fact, SumIsDeterminant, SumVanishes, literal_case
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor, Sides, is_signed
+from symtrek.limits import Budget
 
 SIGNED_ONLY = "count intersections on signed sides only"
 _PERMANENT = "a permanent on side 1 at odd k"
@@ -24,6 +27,31 @@ _SHAPES = Instances(
     ),
     complete=False,
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class _FactorsVanish(SumVanishes):
+    """The condition of Lemma 19, tested for each R. A certificate states it as the vanishing of a sum."""
+
+    permanent: bool = False
+
+    def decide(self, case: Minor, budget: Budget) -> bool:
+        graph, sides = literal_case(case)
+        entry = _path_matrix(graph)
+        return not any(
+            all(
+                reference.determinant(
+                    entry, [rows, side], permanent=self.permanent and not is_signed(j, case.order)
+                )
+                for j, side in enumerate(sides)
+            )
+            for rows in combinations(graph.vertices, case.size)
+        )
+
+
+def _path_matrix(graph: reference.Graph) -> Callable[[str, str], reference.Polynomial]:
+    column = cache(lambda sink: reference.inverse_column(graph, sink))
+    return lambda source, sink: column(sink).get(source, {})
 
 
 def _sums(*, moments: bool = False, **names: str) -> dict[str, Fact]:
@@ -85,8 +113,7 @@ def lemma_15_corrected(formula: bool) -> bool:
 def lemma_16(graph: Graph, sides: Sides) -> Outcome:
     """det B[R,S] is the signed sum over disjoint path systems, and is zero if and only if there are none."""
     literal, (rows, columns) = literal_case(Minor.of(graph, sides))
-    inverse = {v: reference.inverse_column(literal, v) for v in columns}
-    determinant = reference.determinant(lambda u, v: inverse[v].get(u, {}), [rows, columns])
+    determinant = reference.determinant(_path_matrix(literal), [rows, columns])
     terms = [
         {tuple(sorted(("lam", *edge) for path in paths for edge in pairwise(path))): sign}
         for order in permutations(range(len(rows)))
@@ -99,13 +126,13 @@ def lemma_16(graph: Graph, sides: Sides) -> Outcome:
     return {"formula": determinant == reference.add(terms), **iff(not determinant, not terms)}
 
 
-@claim(facts={"factors_vanish": SumVanishes(name="lemma-19")})
+@claim(facts={"factors_vanish": _FactorsVanish(name="lemma-19")})
 def lemma_19(vanishes: bool, factors_vanish: bool) -> Outcome:
     """det C ≡ 0 if and only if, for every set R of n vertices, some det B[R,Sⱼ] is zero."""
     return iff(vanishes, factors_vanish)
 
 
-@claim(facts={"factors_vanish": SumVanishes(name="lemma-15-corrected")}, note=_PERMANENT)
+@claim(facts={"factors_vanish": _FactorsVanish(name="lemma-15-corrected", permanent=True)}, note=_PERMANENT)
 def lemma_19_corrected(vanishes: bool, factors_vanish: bool) -> Outcome:
     """Lemma 19 holds with the permanent of B[R,S₁] in place of its determinant at odd order."""
     return iff(vanishes, factors_vanish)

@@ -1,0 +1,128 @@
+import pickle
+from fractions import Fraction
+
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as hs
+from support import complete_dag, digits
+
+import symtrek as st
+from symtrek.limits import Budget
+
+P = st.Polynomial.of
+X, Y, Z = st.lam(1, 2), st.lam(2, 3), st.eps(1, 1)
+SYMBOLS = [X, Y, Z, st.eps(1, 2, 2), st.lam("x_1", "R&D"), st.lam(1, 12), st.lam(11, 2)]
+
+monomials = hs.builds(
+    lambda c, factors: sympy.Rational(c) * sympy.Mul(*factors),
+    hs.fractions(-9, 9, max_denominator=3),
+    hs.lists(hs.sampled_from(SYMBOLS), max_size=4),
+)
+expressions = hs.lists(monomials, max_size=4).map(lambda terms: sympy.Add(*terms))
+
+
+@given(expressions, expressions, hs.integers(0, 6))
+def test_arithmetic_agrees_with_sympy(f, g, exponent):
+    assert (P(f) + P(g)).to_sympy() == f + g
+    assert (P(f) - P(g)).to_sympy() == (f - P(g)).to_sympy() == f - g
+    assert (P(f) * P(g)).to_sympy() == sympy.expand(f * g)
+    assert (P(f) ** exponent).to_sympy() == sympy.expand(f**exponent)
+    assert (P(f) == P(g)) is (f == g)
+
+
+@given(expressions)
+def test_a_polynomial_is_a_value(f):
+    same = P(f) + P(st.eps(9, 9)) - P(st.eps(9, 9))
+    assert same == P(f) == pickle.loads(pickle.dumps(same))
+    assert hash(same) == hash(P(f))
+    assert str(same) == str(P(f))
+    assert len(same) == (len(sympy.Add.make_args(f)) if f else 0)
+    assert {parameter.to_sympy() for parameter in same.parameters} == f.free_symbols
+
+
+@given(expressions, hs.lists(hs.fractions(-5, 5, max_denominator=4), min_size=7, max_size=7))
+def test_evaluation(f, values):
+    point = dict(zip(SYMBOLS, values, strict=True))
+    expected = f.subs(point)
+    assert P(f).evaluate(point) == expected
+    assert P(f).evaluate(point, modulus=101) == expected.p * pow(expected.q, -1, 101) % 101
+
+
+def test_factoring():
+    constant, factors = P(-3 * X**2 * (Y + Z) * (Y - Z) / 2).factor()
+    assert abs(constant) == Fraction(3, 2)
+    assert factors[0] == (X, 2)
+    assert constant * factors[1][0] * factors[2][0] == -3 * (Y**2 - Z**2) / 2
+    assert P(0).factor() == (0, ())
+
+
+def test_moments_meet_cumulants():
+    graph = st.parse_graph("1 -> 2 -> 3; 1 -> 3")
+    C, N = st.cumulants(graph), st.moments(graph)
+    assert N[2, 3] == C[2, 3]
+    assert hash(N[2, 3]) == hash(C[2, 3])
+    assert (N[3, 3, 3, 3] - C[3, 3, 3, 3] - 3 * C[3, 3] ** 2).is_zero
+    assert N[3, 3, 3, 3] != C[3, 3, 3, 3]
+    k = {order: st.eps(*[1] * order) for order in range(2, 7)}
+    assert N[(1,) * 6].in_cumulants().to_sympy() == k[6] + 15 * k[4] * k[2] + 10 * k[3] ** 2 + 15 * k[2] ** 3
+    assert {parameter.kind for parameter in (N[2, 3] * N[1, 1] + 1).parameters} == {"lam", "phi"}
+
+
+def test_wide_rings_combine():
+    path = [st.Parameter.lam(i, i + 1) for i in range(300)]
+    halves = st.Polynomial.product(path[:200]) * st.Polynomial.product(path[100:])
+    assert halves == st.Polynomial.product(path + path[100:200])
+
+
+@given(hs.lists(hs.text(min_size=1), min_size=2, max_size=3))
+def test_a_symbol_names_its_parameter(names):
+    for parameter in st.Parameter.lam(*names[:2]), st.Parameter.eps(*names), st.Parameter.phi(*names[:1] * 3):
+        assert st.Parameter.from_symbol(parameter.to_sympy()) == parameter
+
+
+def test_symbols_keep_vertices_apart():
+    assert len({st.lam(1, 12), st.lam(11, 2), st.lam("1_1", 2), st.lam(1, "1_2"), st.lam(2, 11)}) == 5
+    assert st.eps(10, "2", 2) == st.eps(2, 2, 10)
+
+
+def test_text():
+    assert str(P(2 * X * Z - Y**12 + sympy.Rational(1, 2))) == "2·λ₁₂ε₁₁ − λ₂₃¹² + 1/2"
+    assert str(P(st.lam(1, 12) * st.eps("R&D cost", 1) ** 2)) == 'λ[1,12]·ε[1,"R&D cost"]²'
+    assert (str(P(0)), str(P(-1)), str(P(-X))) == ("0", "−1", "−λ₁₂")
+    assert P(2 * X**2 * Z - 1).to_json() == {"terms": 2, "text": "2*lambda_1_2**2*epsilon_1_1 - 1"}
+    assert repr(st.cumulants(complete_dag(6)).det(*digits("456 356 246"))).endswith("(2,899 more terms)")
+
+
+def test_a_product_in_portions():
+    base = P((X + Y + Z + 1) ** 6)
+    assert base.times(base, Budget(max_terms=500)) == sympy.expand((X + Y + Z + 1) ** 12)  # 455 terms
+    with pytest.raises(st.TooLarge):
+        base.times(base, Budget(max_terms=400))
+
+
+@pytest.mark.parametrize("base", [X + Y, 2 * X, X / 2, X + Y + Z + 1])
+def test_a_huge_power_is_refused(base):
+    with pytest.raises(st.TooLarge):
+        P(base) ** 10**12
+    assert (P(X) ** 10**12).degree == 10**12
+
+
+@pytest.mark.parametrize(
+    ("action", "complaint"),
+    [
+        (lambda: P(X) * 0.5, "exact"),
+        (lambda: P(0.5 * X), "exact"),
+        (lambda: P(X) ** -1, "exponent"),
+        (lambda: P(1 / X), "only a number can divide"),
+        (lambda: P(sympy.Symbol("x")), "not a parameter"),
+        (lambda: P(X * Y).evaluate({X: 1}), "lambda_2_3 has none"),
+        (lambda: P(X).evaluate({X: 0.5}), "integer or a fraction"),
+        (lambda: P(X / 2).evaluate({X: 1}, modulus=4), "prime to the denominators"),
+        (lambda: st.eps(1), "two or more"),
+        (lambda: st.phi(1, 2), "one vertex"),
+    ],
+)
+def test_bad_input(action, complaint):
+    with pytest.raises(st.QueryError, match=complaint):
+        action()

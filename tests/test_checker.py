@@ -1,0 +1,143 @@
+import json
+
+import networkx as nx
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as hs
+from support import complete_dag, digits
+
+import symtrek as st
+from symtrek import checker
+from symtrek.algebra.decision import AlgebraResult
+from symtrek.strategies import cases, dags, mixed_graphs
+
+CHAIN = st.parse_graph("1 -> 2 -> 3")
+ONE_EDGE = st.parse_graph("1 -> 2; 3; 4")
+
+
+def criterion_property(graphs, order, *, as_printed, examples):
+    @settings(max_examples=examples, phases=[Phase.generate])
+    @given(cases(graphs, order, max_size=3 if order < 5 else 2))
+    def holds(case):
+        graph, sides = case
+        system = st.find_trek_system(graph, sides, as_printed=as_printed)
+        assert st.cumulants(graph).det(*sides).is_zero == (system is None)
+
+    return holds
+
+
+@pytest.mark.parametrize("order", range(2, 7))
+@pytest.mark.parametrize(
+    "graphs", [dags(max_vertices=5), mixed_graphs(max_vertices=4, max_edge_order=3)], ids=["dags", "mixed"]
+)
+def test_the_algebra_obeys_the_corrected_criterion(graphs, order):
+    criterion_property(graphs, order, as_printed=False, examples=150)()
+
+
+@pytest.mark.parametrize("order", [3, 5])
+@pytest.mark.parametrize(
+    "graphs", [dags(max_vertices=5), mixed_graphs(max_vertices=4, max_edge_order=3)], ids=["dags", "mixed"]
+)
+def test_the_same_property_fails_with_the_printed_criterion(graphs, order):
+    with pytest.raises(AssertionError):
+        criterion_property(graphs, order, as_printed=True, examples=1000)()
+
+
+@settings(max_examples=200)
+@given(cases(mixed_graphs(max_vertices=4, max_edge_order=3), hs.integers(2, 5), max_size=2), hs.booleans())
+def test_check_and_vanishes_give_the_truth(case, moments):
+    graph, sides = case
+    truth = (st.moments if moments else st.cumulants)(graph).det(*sides).is_zero
+    verdict = st.check(graph, sides, moments=moments)
+    assert verdict.vanishes is st.vanishes(graph, sides, moments=moments) is truth
+    assert verdict.evidence is st.Evidence.PROVED
+    printed = st.find_trek_system(graph, sides, moments=moments, as_printed=True) is None
+    assert verdict.predicted_as_printed is printed
+    assert (verdict.criterion.vanishes is False) is (st.find_trek_system(graph, sides) is not None)
+    assert (verdict.paper_note is None) is (printed is truth)
+    assert st.check(graph, sides, moments=moments, max_terms=1).vanishes is truth
+    assert json.loads(json.dumps(verdict.to_json()))["vanishes"] is truth
+
+
+def test_the_smallest_counterexample():
+    verdict = st.check(nx.DiGraph([(1, 2), (2, 3)]), digits("23 12 12"))
+    assert [(meeting.side, meeting.vertex) for meeting in verdict.witness.intersections] == [(0, 2)]
+    assert verdict.algebra.method == "exact expansion"
+    for words in "does not vanish (proved by both routes)", "2·λ₁₂λ₂₃ε₁₁₁ε₂₂₂", "meet at 2", "Theorem 18":
+        assert words in str(verdict)
+    with pytest.raises(TypeError, match="vanishes"):
+        bool(verdict)
+
+
+@pytest.mark.parametrize(
+    ("graph", "sides", "moments", "statement"),
+    [
+        ("1 -> 2; 1 <-> 3", "12 13 13", False, "Theorem 32"),
+        ("1 -> 2 -> 3", "23 12 12", True, "Theorem 41"),
+        ("1 -> 2 -> 3", "23 12 12 12 12", True, "Conjecture 42"),
+    ],
+)
+def test_the_note_names_the_statement(graph, sides, moments, statement):
+    note = st.check(st.parse_graph(graph), digits(sides), moments=moments).paper_note
+    assert note.startswith(f"{statement} as printed (arXiv v2) predicts 0")
+
+
+def test_cancelling_systems_are_shown():
+    verdict = st.check(ONE_EDGE, digits("12 23 24 34"), moments=True)
+    assert verdict.criterion.vanishes is st.UNDECIDED
+    assert verdict.predicted is False
+    assert verdict.cancellation.complete
+    assert [(system.sign, str(system)) for system in verdict.cancellation.systems] == [
+        (1, "{(1, 1 → 2, 4, 4), (2, 3, 2, 3)}"),
+        (-1, "{(1, 3, 1 → 2, 3), (2, 2, 4, 4)}"),
+    ]
+    assert "proved by the algebra alone" in str(verdict)
+    assert "− λ₁₂φ₁₁φ₂₂φ₃₃φ₄₄  {(1, 3, 1 → 2, 3)" in str(verdict)
+
+
+def test_a_cut_list_of_systems_still_cancels(monkeypatch):
+    monkeypatch.setattr(checker, "_MOST_SYSTEMS", 1)
+    verdict = st.check(st.Graph(vertices=[1, 2, 3, 4]), digits("12 12 34 34 34"), moments=True)
+    assert not verdict.cancellation.complete
+    assert sum(system.sign * system.monomial for system in verdict.cancellation.systems) == 0
+    assert "too many systems" in str(verdict)
+
+
+def test_a_large_determinant_is_evaluated():
+    verdict = st.check(complete_dag(30), [[29, 30], [27, 28]])
+    assert verdict.algebra.polynomial is None
+    assert (verdict.algebra.vanishes, verdict.algebra.evidence) == (False, "proved")
+    assert "not expanded" in str(verdict)
+
+
+def test_zero_at_points_is_only_probable():
+    graph = st.Graph([*complete_dag(30).edges, (30, "a"), (30, "b")])
+    verdict = st.check(graph, [["a", "b"], [28, 29]])
+    assert (verdict.algebra.vanishes, verdict.algebra.evidence) == (True, "probably zero")
+    assert (verdict.vanishes, verdict.evidence, verdict.witness.sets) == (True, "proved", ((30,), ()))
+    assert "the criterion; the algebra agrees" in str(verdict)
+
+
+def test_one_route_alone_is_said():
+    side = list(range(1, 21))
+    graph = st.Graph([(u, v) for u in range(21, 61) for v in side])
+    verdict = st.check(graph, [side] * 4)
+    assert verdict.algebra.vanishes is st.UNDECIDED
+    assert verdict.vanishes is False
+    assert "proved by the criterion alone" in str(verdict)
+
+
+def test_undecided_is_never_false():
+    verdict = st.check(complete_dag(40), [[38, 39, 40]] * 3, timeout=1e-9)
+    assert verdict.evidence == "undecided"
+    assert verdict.to_json()["vanishes"] == verdict.to_json()["predicted"] == "undecided"
+    with pytest.raises(st.Undecided):
+        bool(verdict.vanishes)
+    with pytest.raises(st.Undecided):
+        st.vanishes(complete_dag(40), [[38, 39, 40]] * 3, timeout=1e-9)
+
+
+def test_routes_that_disagree_are_not_hidden(monkeypatch):
+    monkeypatch.setattr(checker, "decide_minor", lambda *_, **__: AlgebraResult(st.Polynomial.of(0)))
+    with pytest.raises(st.Contradiction, match="disagree"):
+        st.check(CHAIN, digits("23 12 12"))
