@@ -74,12 +74,13 @@ def iter_terms(terms: Iterable[Spelled], style: Style, *, leading: bool = True) 
     later = style.plus, style.minus
     signs = ("", style.negative) if leading else later
     for coefficient, weights, noise in terms:
-        size = abs(coefficient)
+        negative = coefficient < 0
+        size = -coefficient if negative else coefficient
         if not (factors := weights + noise):
             text = number(size)
         else:
             text = product(factors) if size == 1 else scaled(number(size), product(factors))
-        yield signs[coefficient < 0] + text
+        yield signs[negative] + text
         signs = later
     if signs is not later:
         yield "0"

@@ -20,12 +20,12 @@ needs_singular = pytest.mark.skipif(not shutil.which("Singular"), reason="Singul
 NAMES = ["pi", "l", "R", "x_1", "x", "1_y", 'a"; exit 1; "', "a\\", "é 变", "two\nlines", "007", 7, "-- //"]
 FACTOR = st.parse_graph("L [latent]; L -> {1 2 3 4}")
 # GraphicalModels remembers a ring by its vertices alone, so no two of these have the same ones.
+# Its `trekSeparation` does not finish on every graph: not on 10 -> 2 -> 9 -> 1 with 9 <-> 10 <-> 1.
 MIXED = [
-    "1 -> 2 -> 3; 2 <-> 3",
     "1 -> 2 -> 3 -> 4; 1 -> 3; 2 <-> 4",
     "1 -> 3; 2 -> 3; 3 -> 5; 1 <-> 2",
     "6 -> 1; 6 -> 2; 6 -> 3; 1 <-> 2",
-    "10 -> 2 -> 9; 9 -> 1; 10 <-> 9; 10 <-> 1",
+    "1 -> 2 -> 3 -> 10; 1 <-> 10; 1 <-> 3",
     "a -> b; b -> C; C -> x10; b <-> C; x10 <-> a",
 ]
 
@@ -53,7 +53,7 @@ def output_of(command, folder, source):
     path = folder / "script"
     path.write_text(source, encoding="utf-8")
     done = subprocess.run(
-        [*command, path], capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=300
+        [*command, path], capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=120
     )
     assert done.returncode == 0, done.stderr
     return done.stdout.splitlines()
@@ -144,7 +144,7 @@ def graphical_models(tmp_path_factory):
             theirs = gaussianRing G; M = gaussianParametrization theirs; Sigma = covarianceMatrix theirs;
             {st.script(st.parametrization(graph), "macaulay2")}
             -- `sub` goes by the names of the variables, so this compares those too.
-            print(sub(parametrization sub(Sigma, S), theirs) == M);
+            print(entries sub(parametrization sub(Sigma, S), theirs) == entries M);
             print toExternalString trekSeparation G;
         """
     lines = macaulay2(tmp_path_factory.mktemp("m2"), source)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
 from symtrek.errors import QueryError
@@ -120,9 +120,9 @@ def _fits(source: str, points: float) -> bool:
 
 
 def _paragraphs(formula: Formula) -> Iterator[str]:
-    held = ""
-    for piece in formula:
-        held += piece
+    held, pieces = "", iter(formula)
+    while batch := list(islice(pieces, 100)):
+        held += "".join(batch)
         start = 0
         while len(held) - start > _LONGEST_PARAGRAPH:
             ends = (held.rfind(mark, start, start + _LONGEST_PARAGRAPH) + 1 for mark in _MARKS)
@@ -130,8 +130,7 @@ def _paragraphs(formula: Formula) -> Iterator[str]:
                 break
             yield held[start : end - 1] + {OPERATOR: "{}", TIMES: r"\times{}"}.get(held[end - 1], "")
             start = end
-        if start:
-            held = held[start:]
+        held = held[start:]
     yield held
 
 

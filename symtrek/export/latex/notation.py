@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -23,7 +22,8 @@ T = TypeVar("T")
 LETTERS = {"lam": r"\lambda", "eps": r"\mathcal{E}", "phi": r"\Phi", "C": r"\mathcal{C}", "N": r"\mathcal{N}"}
 
 _ONE_SYMBOL = re.compile(r"[A-Za-z]|\\[A-Za-z]+(\{[A-Za-z]\})?")
-_DIGITS = re.compile(r"[0-9]{1,20}")
+_LONGEST_NUMERAL = 20
+_DIGITS = re.compile(f"[0-9]{{1,{_LONGEST_NUMERAL}}}")
 _SEPARATOR = re.compile(r",(?!\})")  # a comma of a name stands in a group of its own
 _WIDEST_NAME = WIDEST * 0.8  # brackets and a letter go with it
 
@@ -121,7 +121,7 @@ class Notation:
             lambda parameter, exponent: self.parameter(parameter, exponent, compact=compact),
             product,
             scaled,
-            cache(number),
+            number,
             raised="^{{{}}}".format,
             omitted=_omitted,
             times=TIMES,
@@ -140,7 +140,9 @@ def scaled(coefficient: str, rest: str) -> str:
 
 def number(value: Any) -> str:
     """A rational number that is not negative."""
-    above, _, below = (WITHIN.join(_DIGITS.findall(part)) for part in str(value).partition("/"))
+    if (text := str(value)).isdigit() and len(text) <= _LONGEST_NUMERAL:
+        return text
+    above, _, below = (WITHIN.join(_DIGITS.findall(part)) for part in text.partition("/"))
     if not below:
         return above
     return f"({above}/{WITHIN}{below})" if WITHIN in above + below else rf"\tfrac{{{above}}}{{{below}}}"
