@@ -52,6 +52,9 @@ class Engine:
     """Holds what a job needs for every batch. `run` changes nothing, so threads can share one engine."""
 
     def __init__(self, job: Job) -> None:
+        # Once glibc has freed a block this large, it keeps smaller ones for reuse (see mallopt(3)).
+        # Otherwise every batch faults its pages in again, which takes a quarter of the time.
+        np.empty(30 << 20, dtype=np.uint8)
         self._job = job
         self._sizes = [_Size(job, choices) for choices in job.choices]
         self._truth = TruthTable(job.claim, list(job.facts))
