@@ -1,13 +1,12 @@
 """Hypothesis strategies for graphs and sides.
 
 Graphs have the vertices 1..p, in an order that need not be topological, and shrink towards few vertices, few
-edges and edges that ascend. Each graph draws its own density, so that sparse and dense ones both occur.
+edges and edges that ascend. Each graph draws its number of edges, so that sparse and dense ones both occur.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import combinations
 from typing import TypeVar
 
 from hypothesis import strategies as hs
@@ -21,10 +20,6 @@ __all__ = ["cases", "dags", "latent_graphs", "mixed_graphs", "polytrees", "sides
 Sides = tuple[tuple[Vertex, ...], ...]
 
 T = TypeVar("T")
-
-_DENSITIES = 6
-_DENSITY = hs.integers(1, _DENSITIES - 1)  # an item is present with a chance of 1/6, 2/6, … or 5/6
-_LOT = hs.integers(0, _DENSITIES - 1)
 
 
 def dags(*, min_vertices: int = 1, max_vertices: int = 6) -> hs.SearchStrategy[Graph]:
@@ -122,37 +117,30 @@ def _check_vertices(least: int, most: int) -> None:
     _check_range("max_vertices", least, most)
 
 
-def _choose(draw: hs.DrawFn, among: tuple[Vertex, ...], count: int) -> tuple[Vertex, ...]:
+def _choose(draw: hs.DrawFn, among: Iterable[T], count: int) -> tuple[T, ...]:
+    """Distinct items, in order. No choice is wasted, so Hypothesis seldom draws one case twice."""
     left = list(among)
     return tuple(left.pop(draw(hs.integers(0, len(left) - 1))) for _ in range(count))
 
 
-def _subset(draw: hs.DrawFn, items: Iterable[T]) -> list[T]:
-    """One choice an item, so that Hypothesis can drop any one item and leave the rest as they are."""
-    absent = _DENSITIES - draw(_DENSITY)
-    return [item for item in items if draw(_LOT) >= absent]
-
-
 @hs.composite
 def _dags(draw: hs.DrawFn, least: int, most: int) -> Graph:
-    places = _subset(draw, range(most))
-    places += [place for place in range(most) if place not in places][: max(least - len(places), 0)]
-    edges = _subset(draw, combinations(range(most), 2))
-    return _labelled(draw, most, places, [edge for edge in edges if set(places).issuperset(edge)])
+    count = draw(hs.integers(least, most))
+    # With the pairs in this order, edges shrink towards the first vertices and let the last ones go.
+    pairs = [(tail, head) for head in range(count) for tail in range(head)]
+    return _labelled(draw, count, _choose(draw, pairs, draw(hs.integers(0, len(pairs)))))
 
 
 @hs.composite
 def _polytrees(draw: hs.DrawFn, least: int, most: int) -> Graph:
     count = draw(hs.integers(least, most))
-    joins = [(draw(hs.integers(0, new - 1)), new, draw(hs.booleans())) for new in range(1, most)]
-    edges = [(new, old) if inwards else (old, new) for old, new, inwards in joins[: count - 1]]
-    return _labelled(draw, most, list(range(count)), edges)
+    joins = [(draw(hs.integers(0, new - 1)), new, draw(hs.booleans())) for new in range(1, count)]
+    return _labelled(draw, count, [(new, old) if inwards else (old, new) for old, new, inwards in joins])
 
 
-def _labelled(draw: hs.DrawFn, most: int, places: list[int], edges: list[tuple[int, int]]) -> Graph:
-    keys = [draw(hs.integers(0, most)) for _ in range(most)]
-    label = {place: i for i, place in enumerate(sorted(places, key=keys.__getitem__), start=1)}
-    return Graph([(label[tail], label[head]) for tail, head in edges], vertices=label.values())
+def _labelled(draw: hs.DrawFn, count: int, edges: Iterable[tuple[int, int]]) -> Graph:
+    label = _choose(draw, range(1, count + 1), count)
+    return Graph([(label[tail], label[head]) for tail, head in edges], vertices=label)
 
 
 @hs.composite

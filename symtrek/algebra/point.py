@@ -101,6 +101,7 @@ class Point:
         known = next((length for length in range(len(index), 0, -1) if index[:length] in self._products), 0)
         for length in range(known + 1, len(index) + 1):
             column = self._column(index[length - 1])
+            joint: dict[Index, int]
             if length == 1:
                 alone = {vertex: value for vertex, value in column.items() if not shared[vertex]}
                 joint = {(vertex,): value for vertex, value in column.items() if shared[vertex]}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args, overload
 
 from symtrek.certificates import Json, certificate
 from symtrek.claims.facts import STANDARD_FACTS, Fact
@@ -125,7 +125,7 @@ class Claim:
         except Exception as error:
             given = ", ".join(f"{name}={value!r}" for name, value in values.items())
             raise QueryError(f"the test of {self.id} raised {error!r} on {given}") from error
-        parts = dict(outcome) if isinstance(outcome, Mapping) else {WHOLE: outcome}
+        parts: dict[str, Any] = dict(outcome) if isinstance(outcome, Mapping) else {WHOLE: outcome}
         if not parts or not all(truth in (True, False) for truth in parts.values()):
             if UNDECIDED in parts.values():
                 raise Undecided(f"the test of {self.id} is undecided")
@@ -157,7 +157,11 @@ class Claim:
         return certificate(case, entries.values(), refutes=label)
 
 
-def claim(
+@overload
+def claim(test: Test, /, **options: Any) -> Claim: ...
+@overload
+def claim(**options: Any) -> Callable[[Test], Claim]: ...
+def claim(  # type: ignore[misc]  # the overloads do not repeat the options
     test: Test | None = None,
     /,
     *,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache, partial
 from json import dumps
 from typing import Annotated
@@ -11,7 +12,7 @@ from typing import Annotated
 import typer
 
 from symtrek.algebra.formal import formal_text
-from symtrek.cli import options
+from symtrek.cli import formats, options
 from symtrek.cli.inputs import load_graph, parse_side
 from symtrek.errors import Undecided
 from symtrek.files import MAX_BYTES
@@ -40,6 +41,7 @@ def constraints(
     polynomials: Annotated[
         bool, typer.Option("--polynomials", help="Write each minor out as a polynomial in the entries.")
     ] = False,
+    format: formats.Format = formats.PaperFormat.TEXT,
     json: options.Json = False,
     parents: options.Parents = None,
     max_terms: options.MaxTerms = MAX_TERMS,
@@ -49,6 +51,7 @@ def constraints(
     max_bytes: options.MaxBytes = MAX_BYTES,
 ) -> None:
     """List the vanishing minors of the observed vertices."""
+    output = formats.Output(format, json)
     model = load_graph(graph, parents=parents, max_bytes=max_bytes)
     found = search.constraints(
         model,
@@ -60,6 +63,9 @@ def constraints(
         max_terms=max_terms,
         timeout=timeout,
     )
+    if output.is_latex:
+        replace(output, form=formats.PolynomialForm.EXPANDED if polynomials else None).write_latex(found)
+        return
     letter = "N" if moments else "C"
     if json:
         head = {

@@ -76,12 +76,16 @@ def _fail(message: str, status: int) -> int:
 
 
 def _application(arguments: Sequence[str]) -> typer.Typer:
-    """Only the command that is run gets imported, which keeps small questions quick."""
+    """Only the command that is run gets imported, which keeps small questions quick.
+
+    An expression for `identity` may begin with a minus sign, so there an unknown option is an argument.
+    """
     application = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     application.callback()(_symtrek)
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
         command = getattr(import_module(f"symtrek.cli.{name}"), name)
-        application.command(name)(_writing()(command))  # typer would end silently on a closed pipe
+        register = application.command(name, context_settings={"ignore_unknown_options": name == "identity"})
+        register(_writing()(command))  # typer itself would end silently on a closed pipe
     return application
 
 

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from symtrek.certificates import write_certificate
-from symtrek.cli import options
+from symtrek.cli import formats, options
 from symtrek.cli.progress import progress_bar
 from symtrek.search import verify as verifier
 from symtrek.search.story import story
@@ -33,6 +33,7 @@ def verify(
     certificates: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Write a certificate of each refutation there.")
     ] = None,
+    format: formats.Format = formats.PaperFormat.TEXT,
     json: options.Json = False,
     workers: Annotated[
         int | None, typer.Option(min=1, help="Processes to use.  [default: all cores]")
@@ -40,6 +41,7 @@ def verify(
     seed: options.Seed = 0,
 ) -> None:
     """Check the paper, statement by statement."""
+    output = formats.Output(format, json)
     if certificates is not None:
         certificates.mkdir(parents=True, exist_ok=True)
     run = partial(verifier.verify, effort=effort, workers=workers, seed=seed)
@@ -51,6 +53,8 @@ def verify(
     told = [*report, *corrections]
     if json:
         options.print_json(report.to_json())
+    elif output.is_latex:
+        output.write_latex(report)
     elif statements:
         print(*map(story, told), sep="\n\n")
     else:

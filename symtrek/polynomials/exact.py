@@ -11,7 +11,7 @@ from symtrek.limits import Budget
 from symtrek.polynomials.bounded import Bounded
 from symtrek.polynomials.formula import Entry, Formula, bottom_up, compute
 from symtrek.polynomials.parameters import Parameter
-from symtrek.polynomials.polynomial import Polynomial, _in_one_ring
+from symtrek.polynomials.polynomial import Polynomial, in_one_ring
 from symtrek.polynomials.ring import Ring
 
 _WORK_PER_TERM = 40  # all steps together may handle this many times the limit on terms
@@ -49,7 +49,7 @@ class Exact:
             self._room = Bounded(widest, self._memory).capacity
             for leaf in distinct.values():
                 self.held(leaf)
-        moved = dict(zip(distinct, _in_one_ring(list(distinct.values()))[1], strict=True))
+        moved = dict(zip(distinct, in_one_ring(list(distinct.values()))[1], strict=True))
         return compute([formula], self, {part: moved[id(leaf)] for part, leaf in leaves.items()})[0]
 
     def leaf(self, formula: Formula) -> Polynomial | None:

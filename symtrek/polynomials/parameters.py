@@ -17,7 +17,8 @@ Kind: TypeAlias = Literal["eps", "phi", "lam"]
 _WORDS: dict[Kind, str] = {"lam": "lambda", "eps": "epsilon", "phi": "phi"}
 _KINDS = {word: kind for kind, word in _WORDS.items()}
 _PLAIN = re.compile(r"[A-Za-z0-9]+")
-_SYMBOL = re.compile(r'(lambda|epsilon|phi)(?:((?:_[A-Za-z0-9]+)+)|(\["(?:[^"\\]|\\.|","(?!\]))*"\]))')
+_STRING = r'"(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u[0-9a-f]{4})*"'
+_SYMBOL = re.compile(rf"(lambda|epsilon|phi)(?:((?:_[A-Za-z0-9]+)+)|(\[{_STRING}(?:,{_STRING})*\]))")
 
 
 class Parameter(NamedTuple):

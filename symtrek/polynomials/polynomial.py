@@ -43,7 +43,8 @@ class Polynomial(Displayed):
     Polynomials of any graphs and orders combine, with each other, with integers and fractions, and with
     SymPy expressions in the parameters. Where φ would meet ε, φ is first rewritten in ε.
 
-    >>> weight, variance = Polynomial.product([Parameter.lam(1, 2)]), Polynomial.product([Parameter.eps(1, 1)])
+    >>> weight = Polynomial.product([Parameter.lam(1, 2)])
+    >>> variance = Polynomial.product([Parameter.eps(1, 1)])
     >>> (weight + 1) ** 2 * variance
     λ₁₂²ε₁₁ + 2·λ₁₂ε₁₁ + ε₁₁
     >>> Polynomial.product([Parameter.phi(1, 1, 1, 1)]) - 3 * variance**2
@@ -53,7 +54,7 @@ class Polynomial(Displayed):
     __slots__ = ("_denominator", "_numerator", "_ring")
 
     def __init__(self, ring: Ring, numerator: fmpz_mpoly, denominator: int = 1) -> None:
-        if denominator != 1 and (common := math.gcd(int(numerator.content()), denominator)) > 1:
+        if denominator != 1 and (common := math.gcd(int(numerator.primitive()[0]), denominator)) > 1:
             numerator, denominator = numerator / common, denominator // common
         self._ring = ring
         self._numerator = numerator
@@ -89,14 +90,14 @@ class Polynomial(Displayed):
     @classmethod
     def sum(cls, parts: Iterable[Operand], budget: Budget | None = None) -> Polynomial:
         polynomials = list(map(cls.of, parts))
-        ring, polynomials = _in_one_ring(polynomials)
+        ring, polynomials = in_one_ring(polynomials)
         denominator = math.lcm(*(part._denominator for part in polynomials))
         scaled = (part._numerator * (denominator // part._denominator) for part in polynomials)
         return cls(ring, Bounded(ring, budget or Budget()).total(scaled), denominator)
 
     def times(self, other: Operand, budget: Budget | None = None) -> Polynomial:
         """`self * other`, under limits of one's own."""
-        ring, (left, right) = _in_one_ring([self, Polynomial.of(other)])
+        ring, (left, right) = in_one_ring([self, Polynomial.of(other)])
         numerator = Bounded(ring, budget or Budget()).multiply(left._numerator, right._numerator)
         return Polynomial(ring, numerator, left._denominator * right._denominator)
 
@@ -203,7 +204,7 @@ class Polynomial(Displayed):
 
     def __eq__(self, other: object) -> bool:
         try:
-            _, (left, right) = _in_one_ring([self, Polynomial.of(other)])
+            _, (left, right) = in_one_ring([self, Polynomial.of(other)])
         except QueryError:
             return NotImplemented
         return left._denominator == right._denominator and left._numerator == right._numerator
@@ -249,13 +250,13 @@ def _partitions(number: int) -> int:
     return int(fmpz(number).partitions_p())
 
 
-def _in_one_ring(polynomials: list[Polynomial]) -> tuple[Ring, list[Polynomial]]:
+def in_one_ring(polynomials: list[Polynomial]) -> tuple[Ring, list[Polynomial]]:
     rings = {id(polynomial._ring): polynomial._ring for polynomial in polynomials}
     if len(rings) == 1:
         return polynomials[0]._ring, polynomials
     used = {parameter for polynomial in polynomials for parameter in polynomial.parameters}
     if {"phi", "eps"} <= {parameter.kind for parameter in used}:
-        return _in_one_ring([polynomial.in_cumulants() for polynomial in polynomials])
+        return in_one_ring([polynomial.in_cumulants() for polynomial in polynomials])
     largest = max(polynomials, key=len, default=None)
     ring = largest._ring if largest is not None and used <= largest._ring.position.keys() else Ring(used)
     return ring, [Polynomial(ring, ring.adopt(p._numerator, p._ring), p._denominator) for p in polynomials]

@@ -54,13 +54,6 @@ def screenful(polynomial: Polynomial) -> int:
     return min(_TERMS_ON_SCREEN, max(TERMS_SHOWN, _FACTORS_ON_SCREEN // polynomial.degree))
 
 
-def printed(polynomial: Polynomial) -> str:
-    """What `print` may safely show: a screenful, the count of the rest, and how to get them."""
-    first = screenful(polynomial)
-    shown = text(polynomial, first=first)
-    return shown if len(polynomial) <= first else f"{shown[:-1]}; symtrek.text gives them all)"
-
-
 def shortened(polynomial: Polynomial, terms: int = TERMS_SHOWN) -> str:
     """The leading terms, and the count of those left out."""
     shown = text(polynomial.head(terms))

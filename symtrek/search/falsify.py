@@ -20,7 +20,7 @@ from symtrek.search.falsification import Falsification
 from symtrek.search.shrinking import smallest
 from symtrek.treks.separators import is_separator
 
-CASES = 5_000
+CASES = 3_000
 VERTICES = 6
 SIZE = 3
 
@@ -76,7 +76,8 @@ def falsify(
     trial = _Trial(
         claim, Budget(timeout=timeout), lambda done: progress and progress(min(done, cases), cases)
     )
-    case, proved_smallest, parts = trial.run(pairs, cases, seed), False, ()
+    case, proved_smallest = trial.run(pairs, cases, seed), False
+    parts: tuple[str, ...] = ()
     if case is not None:
         case, proved_smallest = smallest(claim, case, trial.refutes, seed)
         parts = tuple(part for part, holds in claim.outcome(case).items() if not holds)

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as hs
 from support import complete_dag, digits
 
@@ -76,6 +76,7 @@ def test_wide_rings_combine():
 
 
 @given(hs.lists(hs.text(min_size=1), min_size=2, max_size=3))
+@example(["]", "]", '","'])
 def test_a_symbol_names_its_parameter(names):
     for parameter in st.Parameter.lam(*names[:2]), st.Parameter.eps(*names), st.Parameter.phi(*names[:1] * 3):
         assert st.Parameter.from_symbol(parameter.to_sympy()) == parameter

@@ -1,6 +1,7 @@
 """The expanded, collected and factored forms as text, cutting, and what reaches a terminal."""
 
 import io
+import re
 import sys
 import tracemalloc
 from fractions import Fraction
@@ -13,7 +14,7 @@ from support import complete_dag, run_cli
 
 import symtrek as st
 from symtrek.cli.main import run
-from symtrek.polynomials.text import iter_text, printed
+from symtrek.polynomials.text import iter_text
 from symtrek.strategies import mixed_graphs, sides
 
 FORMS = ["expanded", "collected", "factored"]
@@ -83,12 +84,10 @@ def test_a_cut_counts_what_is_left_out(form):
     assert st.text(entry, form=form, first=6) == st.text(entry, form=form)
 
 
-def test_print_shows_a_screenful():
+def test_str_is_whole_and_repr_is_short():
     polynomial = large()
-    assert printed(polynomial).endswith(
-        f"({len(polynomial) - 1000:,} more terms; symtrek.text gives them all)"
-    )
-    assert printed(polynomial.head(1000)) == st.text(polynomial.head(1000))
+    assert len(re.split(" [+−] ", str(polynomial))) == len(polynomial)
+    assert repr(polynomial).endswith(f"({len(polynomial) - 12:,} more terms)")
 
 
 class Terminal(io.StringIO):

@@ -114,7 +114,7 @@ def lemma_16(graph: Graph, sides: Sides) -> Outcome:
     """det B[R,S] is the signed sum over disjoint path systems, and is zero if and only if there are none."""
     literal, (rows, columns) = literal_case(Minor.of(graph, sides))
     determinant = reference.determinant(_path_matrix(literal), [rows, columns])
-    terms = [
+    terms: list[reference.Polynomial] = [
         {tuple(sorted(("lam", *edge) for path in paths for edge in pairwise(path))): sign}
         for order in permutations(range(len(rows)))
         for sign in [reference.permutation_sign(order)]
