@@ -20,9 +20,9 @@ from symtrek import reference
 from symtrek.errors import QueryError, Undecided
 from symtrek.evidence import Evidence
 from symtrek.files import FilePath, write_atomically
-from symtrek.graphs.json_format import graph_to_json, vertex_to_json
+from symtrek.graphs.json_format import vertices_to_json
 from symtrek.graphs.minor import Minor
-from symtrek.graphs.names import Vertex, name_key
+from symtrek.graphs.names import name_key
 
 if TYPE_CHECKING:
     from symtrek.polynomials.polynomial import Polynomial
@@ -68,7 +68,7 @@ def sum_equals(
 
 def system_is_valid(system: TrekSystem, *, as_printed: bool = False, sides: Positions = None) -> Json:
     """This is a system with no intersection on a signed side or, as printed, on any side."""
-    treks = [list(map(_names, trek.paths)) for trek in system.treks]
+    treks = [trek.to_json() for trek in system.treks]
     return _fact("system", system.minor.moments, sides, None, criterion=_criterion(as_printed), treks=treks)
 
 
@@ -85,7 +85,7 @@ def no_system(
 
 def sets_separate(separator: Separator, *, sides: Positions = None) -> Json:
     """These sets have total size below n and separate the sides."""
-    criterion, sets = _criterion(separator.as_printed), list(map(_names, separator.sets))
+    criterion, sets = _criterion(separator.as_printed), list(map(vertices_to_json, separator.sets))
     return _fact("separator", separator.minor.moments, sides, None, criterion=criterion, sets=sets)
 
 
@@ -110,8 +110,7 @@ def certificate(case: Minor, facts: Iterable[Json], *, refutes: str | tuple[str,
         document["refutes"] = {"statement": refutes}
     elif refutes is not None:
         document["refutes"] = dict(zip(("statement", "direction"), refutes, strict=True))
-    sides = list(map(_names, case.sides))
-    return {**document, "graph": graph_to_json(case.graph), "sides": sides, "facts": listed}
+    return {**document, **case.to_json(), "facts": listed}
 
 
 def certificate_of(verdict: Verdict) -> Json:
@@ -168,10 +167,6 @@ def _criterion(as_printed: bool) -> str:
     return "printed" if as_printed else "corrected"
 
 
-def _names(vertices: Iterable[Vertex]) -> list[int | str]:
-    return list(map(vertex_to_json, vertices))
-
-
 def _terms(value: Polynomial | reference.Polynomial) -> list[list[Any]]:
     """In an order that depends only on the polynomial, whichever code computed it."""
     if not isinstance(value, dict):
@@ -180,7 +175,7 @@ def _terms(value: Polynomial | reference.Polynomial) -> list[list[Any]]:
             for coefficient, powers in value.terms()
         }
     terms = sorted((sorted(map(_parameter, monomial)), c) for monomial, c in value.items())
-    return [[c, *([kind, *_names(names)] for kind, *names in monomial)] for monomial, c in terms]
+    return [[c, *([kind, *vertices_to_json(names)] for kind, *names in monomial)] for monomial, c in terms]
 
 
 def _parameter(parameter: tuple[str, ...]) -> tuple[str, ...]:

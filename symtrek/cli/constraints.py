@@ -17,7 +17,7 @@ from symtrek.cli.inputs import load_graph, parse_side
 from symtrek.errors import Undecided
 from symtrek.files import MAX_BYTES
 from symtrek.graphs.graph import Graph
-from symtrek.graphs.json_format import vertex_to_json
+from symtrek.graphs.json_format import vertices_to_json
 from symtrek.graphs.names import quoted
 from symtrek.limits import MAX_TERMS, TIMEOUT
 from symtrek.search import constraints as search
@@ -105,7 +105,7 @@ def _iter_lines(
 def _iter_objects(
     graph: Graph, found: Iterable[search.Constraint], letter: str, *, polynomials: bool
 ) -> Iterator[str]:
-    names, labels = list(map(quoted, graph.names)), list(map(vertex_to_json, graph.names))
+    names, labels = list(map(quoted, graph.names)), vertices_to_json(graph.names)
     side: Callable[[tuple[int, ...]], str] = _remembered(lambda side: _json([labels[v] for v in side]))
     reason = _remembered(lambda reason: _json(reason.to_json())[1:-1])
     for constraint in found:

@@ -11,7 +11,7 @@ from symtrek.cli import formats, options
 from symtrek.cli.inputs import load_graph
 from symtrek.export.parametrization import parametrization
 from symtrek.files import MAX_BYTES
-from symtrek.graphs.json_format import vertex_to_json
+from symtrek.graphs.json_format import vertices_to_json
 from symtrek.limits import MAX_TERMS, TIMEOUT
 from symtrek.polynomials.text import TERMS_SHOWN, iter_text
 
@@ -41,7 +41,7 @@ def parametrize(
         output = output.for_screen(terms, TERMS_SHOWN)
     if json:
         listed = [
-            {"index": list(map(vertex_to_json, index)), "polynomial": entry.to_json()}
+            {"index": vertices_to_json(index), "polynomial": entry.to_json()}
             for index, entry in entries.items()
         ]
         options.print_json({"tensor": "moment" if moments else "cumulant", "order": order, "entries": listed})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from symtrek.errors import GraphError
@@ -22,6 +23,10 @@ def vertex_to_json(vertex: Vertex) -> int | str:
     return label_of(name_of(vertex))
 
 
+def vertices_to_json(vertices: Iterable[Vertex]) -> list[int | str]:
+    return list(map(vertex_to_json, vertices))
+
+
 def graph_to_json(graph: Graph) -> dict[str, Any]:
     """The bare object, as it appears inside other JSON.
 
@@ -29,10 +34,10 @@ def graph_to_json(graph: Graph) -> dict[str, Any]:
     {'vertices': [1, 'x'], 'edges': [[1, 'x']], 'multidirected': [], 'latent': []}
     """
     return {
-        "vertices": list(map(vertex_to_json, graph.vertices)),
-        "edges": [list(map(vertex_to_json, edge)) for edge in graph.edges],
-        "multidirected": [list(map(vertex_to_json, edge)) for edge in graph.multidirected],
-        "latent": list(map(vertex_to_json, graph.latent)),
+        "vertices": vertices_to_json(graph.vertices),
+        "edges": list(map(vertices_to_json, graph.edges)),
+        "multidirected": list(map(vertices_to_json, graph.multidirected)),
+        "latent": vertices_to_json(graph.latent),
     }
 
 
@@ -96,11 +101,11 @@ def _list(value: Any, where: str) -> list[Any]:
     return value
 
 
-def _vertices(value: Any, where: str) -> list[Vertex]:
+def _vertices(value: Any, where: str) -> list[int | str]:
     for vertex in _list(value, where):
         if type(vertex) is not int and not (isinstance(vertex, str) and is_unicode(vertex)):
             raise GraphError(f"{where}: a vertex must be a string or a whole number, got {_shown(vertex)}")
-    return list(map(vertex_to_json, value))
+    return vertices_to_json(value)
 
 
 def _shown(value: Any) -> str:

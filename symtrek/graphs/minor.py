@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from symtrek.errors import QueryError
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
-from symtrek.graphs.json_format import graph_to_json, vertex_to_json
+from symtrek.graphs.json_format import graph_to_json, vertices_to_json
 from symtrek.graphs.names import Vertex, quoted
 
 Sides: TypeAlias = Sequence[Sequence[Vertex]]
@@ -63,7 +63,7 @@ class Minor:
     def to_json(self) -> dict[str, Any]:
         return {
             "graph": graph_to_json(self.graph),
-            "sides": [list(map(vertex_to_json, side)) for side in self.sides],
+            "sides": list(map(vertices_to_json, self.sides)),
         }
 
     def as_arguments(self) -> str:

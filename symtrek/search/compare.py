@@ -13,7 +13,7 @@ from symtrek.display import Displayed
 from symtrek.errors import Contradiction, QueryError, Undecided
 from symtrek.evidence import UNDECIDED, Evidence, Unknown, truth_to_json
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
-from symtrek.graphs.json_format import vertex_to_json
+from symtrek.graphs.json_format import vertices_to_json
 from symtrek.graphs.minor import Minor
 from symtrek.graphs.names import Vertex, name_of, quoted
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
@@ -57,7 +57,7 @@ class Comparison(Displayed):
         return {
             "differ": truth_to_json(self.differ),
             "evidence": self.evidence,
-            "vertices": list(map(vertex_to_json, self.vertices)),
+            "vertices": vertices_to_json(self.vertices),
             "searched": [{"order": order, "size": size} for order, size in self.searched.items()],
             "vanishes_on": None if self.vanishes_on is None else _GRAPHS[self.vanishes_on],
             "constraint": None if self.constraint is None else self.constraint.to_json(),

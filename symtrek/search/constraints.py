@@ -16,7 +16,7 @@ from symtrek.display import Displayed
 from symtrek.errors import QueryError, Undecided
 from symtrek.evidence import UNDECIDED, Evidence
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
-from symtrek.graphs.json_format import vertex_to_json
+from symtrek.graphs.json_format import vertices_to_json
 from symtrek.graphs.minor import Minor
 from symtrek.graphs.names import Vertex
 from symtrek.limits import MAX_TERMS, TIMEOUT, WORTH_EXPANDING, Budget
@@ -42,7 +42,7 @@ class Reason:
     sets: Sets | None = None
 
     def to_json(self) -> dict[str, Any]:
-        sets = None if self.sets is None else [list(map(vertex_to_json, part)) for part in self.sets]
+        sets = None if self.sets is None else list(map(vertices_to_json, self.sets))
         return {"evidence": self.evidence, "method": self.method, "separator": sets}
 
     def __hash__(self) -> int:
@@ -80,7 +80,7 @@ class Constraint(Displayed):
         return minor_to_sympy(self.minor)
 
     def to_json(self) -> dict[str, Any]:
-        return {"sides": [list(map(vertex_to_json, side)) for side in self.sides], **self.reason.to_json()}
+        return {"sides": list(map(vertices_to_json, self.sides)), **self.reason.to_json()}
 
     def __repr__(self) -> str:
         return f"{self.minor} = 0  {self.reason}"

@@ -9,6 +9,7 @@ from typing import Any
 from symtrek.display import Displayed
 from symtrek.errors import Contradiction, QueryError
 from symtrek.graphs.graph import Graph, GraphLike, Indexed, as_graph
+from symtrek.graphs.json_format import vertices_to_json
 from symtrek.graphs.minor import Minor, Sides, is_signed
 from symtrek.graphs.names import Vertex, quoted
 from symtrek.limits import TIMEOUT, Budget
@@ -16,7 +17,6 @@ from symtrek.treks.network import Cuts
 from symtrek.treks.order_two import TrekFlow
 from symtrek.treks.strategy import decide
 from symtrek.treks.tops import find_splitting, members
-from symtrek.treks.trek import vertices_to_json
 
 Sets = tuple[tuple[Vertex, ...], ...]
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from symtrek.display import Displayed
 from symtrek.graphs.graph import Graph
+from symtrek.graphs.json_format import vertex_to_json, vertices_to_json
 from symtrek.graphs.minor import Minor, is_signed
 from symtrek.graphs.names import Vertex, name_of, quoted
 from symtrek.limits import Budget
@@ -146,7 +147,7 @@ class TrekSystem(Displayed):
             "intersections": [
                 {
                     "side": meeting.side + 1,
-                    "vertex": vertices_to_json([meeting.vertex])[0],
+                    "vertex": vertex_to_json(meeting.vertex),
                     "treks": [i + 1 for i in meeting.treks],
                     "signed": meeting.signed,
                 }
@@ -156,10 +157,6 @@ class TrekSystem(Displayed):
 
     def __str__(self) -> str:
         return f"{{{', '.join(map(str, self.treks))}}}"
-
-
-def vertices_to_json(vertices: Iterable[Vertex]) -> list[int | str]:
-    return [vertex if type(vertex) is int else name_of(vertex) for vertex in vertices]
 
 
 def disjoint_sides(order: int, *, as_printed: bool) -> list[bool]:

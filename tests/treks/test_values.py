@@ -98,3 +98,9 @@ def test_lists_are_lazy_and_keep_to_the_budget():
 def test_bad_input_is_refused_at_the_call(call, message):
     with pytest.raises(QueryError, match=message):
         call()
+
+
+def test_json_names_a_vertex_as_the_graph_does():
+    graph = Graph([("1", -2)])
+    assert Trek(graph, (("1", -2), ("1",))).to_json() == [[1, "-2"], [1]]
+    assert Minor.of(graph, [[-2], ["1"]]).to_json()["graph"]["edges"] == [[1, "-2"]]
