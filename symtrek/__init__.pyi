@@ -5,6 +5,8 @@ from .algebra.expressions import rank as rank
 from .algebra.hyperdeterminant import hyperdeterminant as hyperdeterminant
 from .algebra.modular import NonzeroAt as NonzeroAt
 from .algebra.modular import ZeroAtPoints as ZeroAtPoints
+from .algebra.parametrization import Parametrization as Parametrization
+from .algebra.parametrization import parametrization as parametrization
 from .algebra.rank import Rank as Rank
 from .algebra.symbols import C as C
 from .algebra.symbols import N as N
@@ -33,8 +35,6 @@ from .errors import Undecided as Undecided
 from .evidence import UNDECIDED as UNDECIDED
 from .evidence import Evidence as Evidence
 from .export.latex.render import latex as latex
-from .export.parametrization import Parametrization as Parametrization
-from .export.parametrization import parametrization as parametrization
 from .export.pictures import draw as draw
 from .export.scripts import script as script
 from .graphs.canonical import canonical_dag as canonical_dag

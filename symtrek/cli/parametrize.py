@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
+from symtrek.algebra.parametrization import parametrization
 from symtrek.cli import formats, options
 from symtrek.cli.inputs import load_graph
-from symtrek.export.parametrization import parametrization
 from symtrek.files import MAX_BYTES
 from symtrek.graphs.json_format import vertices_to_json
 from symtrek.limits import MAX_TERMS, TIMEOUT

@@ -6,13 +6,13 @@ import html
 from collections.abc import Iterable
 from contextlib import suppress
 
+from symtrek.algebra.parametrization import Parametrization
 from symtrek.errors import Undecided
 from symtrek.export.latex.blocks import blocks_of
 from symtrek.export.latex.layout import as_markdown, as_math
 from symtrek.export.latex.notation import Notation
 from symtrek.export.latex.verify_table import HEADINGS, cells
 from symtrek.export.latex.worked_example import worked_example
-from symtrek.export.parametrization import Parametrization
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget

@@ -8,6 +8,7 @@ from itertools import chain
 from numbers import Rational
 from typing import Any, cast
 
+from symtrek.algebra.parametrization import Parametrization
 from symtrek.algebra.tensors import Tensor
 from symtrek.errors import QueryError
 from symtrek.export.latex import treks
@@ -17,7 +18,6 @@ from symtrek.export.latex.notation import Notation
 from symtrek.export.latex.slices import minor_slices, positional, slices
 from symtrek.export.latex.trek_sum import sum_over_systems
 from symtrek.export.latex.worked_example import worked_example
-from symtrek.export.parametrization import Parametrization
 from symtrek.graphs.graph import Graph, as_graph
 from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal
 
+from symtrek.algebra.parametrization import Parametrization
 from symtrek.errors import QueryError
-from symtrek.export.parametrization import Parametrization
 from symtrek.export.scripts import for_macaulay2, for_singular, for_sympy
 from symtrek.polynomials.polynomial import Polynomial
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from symtrek.export.parametrization import Parametrization
+from symtrek.algebra.parametrization import Parametrization
 from symtrek.graphs.names import name_of
 from symtrek.polynomials.forms import Style, iter_form
 from symtrek.polynomials.parameters import Parameter

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from symtrek.export.parametrization import Parametrization
+from symtrek.algebra.parametrization import Parametrization
 from symtrek.export.scripts import common
 from symtrek.export.scripts.common import LONGEST_CHAIN, Variable, wrapped
 from symtrek.graphs.names import label_of, name_key

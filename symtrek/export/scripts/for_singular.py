@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from symtrek.algebra.parametrization import Parametrization
 from symtrek.errors import QueryError
-from symtrek.export.parametrization import Parametrization
 from symtrek.export.scripts import common
 from symtrek.export.scripts.common import Variable, wrapped
 from symtrek.polynomials.forms import Style

@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import fmpz
 
-from symtrek.export.parametrization import Parametrization
+from symtrek.algebra.parametrization import Parametrization
 from symtrek.export.scripts import common
 from symtrek.export.scripts.common import Variable, wrapped
 from symtrek.graphs.names import label_of, name_of
