@@ -75,7 +75,7 @@ class _Worker:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-                    start_new_session=True,  # Ctrl-C reaches only the sweep itself
+                    process_group=0,  # Ctrl-C reaches only the sweep itself
                 )
             try:
                 _send((job, task), cast(IO[bytes], process.stdin))
