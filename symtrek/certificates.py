@@ -21,7 +21,7 @@ from symtrek.errors import QueryError, Undecided
 from symtrek.evidence import Evidence
 from symtrek.files import FilePath, write_atomically
 from symtrek.graphs.json_format import vertices_to_json
-from symtrek.graphs.minor import Minor
+from symtrek.graphs.minor import Minor, tensor_name
 from symtrek.graphs.names import name_key
 
 if TYPE_CHECKING:
@@ -155,7 +155,7 @@ def write_certificate(path: FilePath, certificate: Json) -> None:
 
 
 def _fact(kind: str, moments: bool, sides: Positions, latent_copies: int | None, **content: Any) -> Json:
-    fact: Json = {"fact": kind, "tensor": "moment" if moments else "cumulant"}
+    fact: Json = {"fact": kind, "tensor": tensor_name(moments)}
     if sides is not None:
         fact["on_sides"] = [position + 1 for position in sides]
     if latent_copies is not None:

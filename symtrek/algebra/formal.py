@@ -9,14 +9,14 @@ from functools import lru_cache
 from itertools import chain, combinations, permutations, product
 
 from symtrek.errors import TooLarge
+from symtrek.graphs.minor import Indices
 
 MAX_PRODUCTS = 1_000_000
 
-Sides = tuple[tuple[int, ...], ...]
 Monomial = tuple[tuple[int, ...], ...]  # its entries, each by ascending positions in `graph.vertices`
 
 
-def formal_terms(sides: Sides) -> dict[Monomial, int]:
+def formal_terms(sides: Indices) -> dict[Monomial, int]:
     """The terms of Definition 9, with equal ones collected."""
     first, *others = sides
     size = len(first)
@@ -33,7 +33,7 @@ def formal_terms(sides: Sides) -> dict[Monomial, int]:
     return {term: count for term, count in terms.items() if count}
 
 
-def formal_text(sides: Sides, names: Sequence[str], letter: str) -> str:
+def formal_text(sides: Indices, names: Sequence[str], letter: str) -> str:
     """That polynomial as `symtrek identity` reads it, given the quoted name of each vertex."""
     vertices = sorted(set(chain(*sides)))
     pattern = tuple([tuple(map(vertices.index, side)) for side in sides])
@@ -41,7 +41,7 @@ def formal_text(sides: Sides, names: Sequence[str], letter: str) -> str:
 
 
 @lru_cache(maxsize=1 << 10)
-def _template(sides: Sides, letter: str) -> str:
+def _template(sides: Indices, letter: str) -> str:
     """The text depends only on how the vertices compare, so a long list of minors needs few of these."""
     pieces = []
     for term, count in formal_terms(sides).items():

@@ -11,7 +11,7 @@ from symtrek.algebra.expander import expand_minor
 from symtrek.display import Displayed
 from symtrek.errors import QueryError
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
-from symtrek.graphs.minor import Minor
+from symtrek.graphs.minor import Minor, tensor_letter
 from symtrek.graphs.names import Vertex, quoted
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.polynomials.forms import more
@@ -31,7 +31,7 @@ class Parametrization(Displayed):
     entries: Mapping[tuple[Vertex, ...], Polynomial]
 
     def labels(self) -> Iterator[str]:
-        return (f"{'N' if self.moments else 'C'}[{','.join(map(quoted, index))}]" for index in self.entries)
+        return (f"{tensor_letter(self.moments)}[{','.join(map(quoted, index))}]" for index in self.entries)
 
     def __repr__(self) -> str:
         equations = zip(self.labels(), self.entries.values(), strict=True)

@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from symtrek.algebra.hyperdeterminant import dense_determinant
 from symtrek.algebra.point import Index, Point
 from symtrek.graphs.graph import Graph
+from symtrek.graphs.minor import Indices
 from symtrek.limits import Budget
 from symtrek.polynomials.moment_formula import MomentFormula
 
-Sides: TypeAlias = tuple[tuple[int, ...], ...]
 Block: TypeAlias = NDArray[np.intp]  # [place in the side, side]
 
 PRIME = 2**31 - 1  # a zero decides nothing, so a small fixed prime can cost only time
@@ -42,7 +42,7 @@ class Screen:
         self._point = self._new_point()
         self._stride = len(among)
 
-    def suspects(self, blocks: Sequence[tuple[Sides, Block]], budget: Budget) -> tuple[list[int], Block]:
+    def suspects(self, blocks: Sequence[tuple[Indices, Block]], budget: Budget) -> tuple[list[int], Block]:
         """Each block is the first sides, and a last side in each column.
 
         Returns, of the minors that are not ruled out, how many each block has, and their last sides.

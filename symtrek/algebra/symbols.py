@@ -8,7 +8,7 @@ import sympy
 
 from symtrek.algebra.formal import formal_terms
 from symtrek.errors import QueryError
-from symtrek.graphs.minor import Minor
+from symtrek.graphs.minor import Minor, tensor_letter
 from symtrek.graphs.names import Vertex
 from symtrek.polynomials.formula import Entry
 from symtrek.polynomials.symbolic import entry_to_sympy
@@ -33,7 +33,7 @@ class Entries:
         return entry_to_sympy(Entry.of(vertices, moments=self.moments))
 
     def __repr__(self) -> str:
-        return "N" if self.moments else "C"
+        return tensor_letter(self.moments)
 
 
 C = Entries(moments=False)

@@ -11,6 +11,7 @@ from symtrek.cli import options
 from symtrek.cli.inputs import load_graph, parse_side
 from symtrek.export import pictures
 from symtrek.files import MAX_BYTES
+from symtrek.graphs.minor import trek_name
 from symtrek.limits import TIMEOUT
 from symtrek.treks.separators import Separator
 from symtrek.treks.trek import TrekSystem
@@ -46,7 +47,7 @@ def draw(
         timeout=timeout,
         max_size=max_size,
     )
-    system = "split-trek system" if moments else "trek system"
+    system = f"{trek_name(moments)} system"
     if isinstance(shown, Separator):
         print(f"separator{' as printed' if as_printed else ''}: {shown}")
     elif isinstance(shown, TrekSystem):

@@ -13,8 +13,9 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from symtrek.graphs.minor import Indices
+
 Index: TypeAlias = NDArray[np.signedinteger[Any]]
-Indices: TypeAlias = tuple[tuple[int, ...], ...]  # sides, as in `Minor.indices`
 
 
 def count_multisets(letters: int, length: int) -> int:
@@ -120,12 +121,6 @@ class SideChoices:
             stride *= letters
         return numbers
 
-    def standard(self, sides: Indices) -> Indices:
-        """The choice that stands for these sides."""
-        if not self.ordered:
-            sides = tuple(tuple(sorted(side)) for side in sides)
-        return sides[: self.apart] + tuple(sorted(sides[self.apart :]))
-
 
 @dataclass(frozen=True, eq=False)
 class Peeling:
@@ -136,9 +131,8 @@ class Peeling:
     left: Index  # [way, choice]: what remains, as a choice of sides that are one shorter
 
 
-_peelings: WeakValueDictionary[SideChoices, Peeling] = (
-    WeakValueDictionary()
-)  # large, so kept only while in use
+# They are large, so each is kept only while it is in use.
+_peelings: WeakValueDictionary[SideChoices, Peeling] = WeakValueDictionary()
 
 
 def peel(choices: SideChoices) -> Peeling:

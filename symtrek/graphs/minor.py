@@ -14,6 +14,7 @@ from symtrek.graphs.json_format import graph_to_json, vertices_to_json
 from symtrek.graphs.names import Vertex, quoted
 
 Sides: TypeAlias = Sequence[Sequence[Vertex]]
+Indices: TypeAlias = tuple[tuple[int, ...], ...]  # sides, with each vertex as its position in some list
 
 
 def is_signed(side: int, order: int) -> bool:
@@ -22,6 +23,18 @@ def is_signed(side: int, order: int) -> bool:
     Definition 9 fixes the first index, so at odd order the first side behaves like a permanent.
     """
     return side > 0 or order % 2 == 0
+
+
+def tensor_letter(moments: bool) -> str:
+    return "N" if moments else "C"
+
+
+def tensor_name(moments: bool) -> str:
+    return "moment" if moments else "cumulant"
+
+
+def trek_name(moments: bool) -> str:
+    return "split-trek" if moments else "trek"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +46,7 @@ class Minor:
     """
 
     graph: Graph
-    indices: tuple[tuple[int, ...], ...]  # the sides, as positions in `graph.vertices`
+    indices: Indices  # the sides, as positions in `graph.vertices`
     moments: bool = False
 
     @classmethod
@@ -72,7 +85,7 @@ class Minor:
 
     def __str__(self) -> str:
         sides = [",".join(map(quoted, side)) for side in self.sides]
-        letter = "N" if self.moments else "C"
+        letter = tensor_letter(self.moments)
         return f"{letter}[{','.join(sides)}]" if self.size == 1 else f"det {letter}[{'; '.join(sides)}]"
 
 

@@ -11,6 +11,7 @@ from itertools import product
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from symtrek.errors import QueryError, TooLarge
+from symtrek.graphs.minor import tensor_name
 from symtrek.graphs.names import Vertex, name_key, name_of
 from symtrek.polynomials.parameters import Parameter
 
@@ -29,8 +30,7 @@ class Entry(NamedTuple):
     @classmethod
     def of(cls, vertices: Sequence[Vertex], *, moments: bool = False) -> Entry:
         if len(vertices) < 2:
-            kind = "moment" if moments else "cumulant"
-            raise QueryError(f"a {kind} takes two or more vertices, got {len(vertices)}")
+            raise QueryError(f"a {tensor_name(moments)} takes two or more vertices, got {len(vertices)}")
         return cls(tuple(sorted(map(name_of, vertices), key=name_key)), moments)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import sympy
 
 from symtrek.errors import QueryError
+from symtrek.graphs.minor import tensor_letter
 from symtrek.graphs.names import label_of
 from symtrek.limits import Budget
 from symtrek.polynomials import formula as formulas
@@ -41,7 +42,7 @@ def to_sympy(polynomial: Polynomial) -> sympy.Expr:
 def entry_to_sympy(entry: Entry) -> sympy.Indexed:
     labels = map(label_of, entry.names)
     indices = [sympy.Integer(label) if isinstance(label, int) else sympy.Symbol(label) for label in labels]
-    return sympy.Indexed(sympy.IndexedBase(sympy.Symbol("N" if entry.moments else "C")), *indices)
+    return sympy.Indexed(sympy.IndexedBase(sympy.Symbol(tensor_letter(entry.moments))), *indices)
 
 
 def from_sympy(expression: sympy.Expr) -> Polynomial:

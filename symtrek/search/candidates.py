@@ -10,9 +10,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from symtrek.algebra.screen import Block, Sides
+from symtrek.algebra.screen import Block
 from symtrek.errors import QueryError
-from symtrek.graphs.minor import is_signed
+from symtrek.graphs.choices import SideChoices
+from symtrek.graphs.minor import Indices, is_signed
 
 Side: TypeAlias = tuple[int, ...]
 
@@ -43,11 +44,9 @@ class Candidates:
 
     def count(self) -> int:
         """How many there are if the sides may overlap."""
-        if self._first_apart:
-            return self._sides * math.comb(self._sides + self.order - 2, self.order - 1)
-        return math.comb(self._sides + self.order - 1, self.order)
+        return SideChoices(self.vertices, self.order, self.size, apart=int(self._first_apart)).count
 
-    def iter_batches(self) -> Iterator[list[tuple[Sides, Block]]]:
+    def iter_batches(self) -> Iterator[list[tuple[Indices, Block]]]:
         """Enough at once for NumPy to be worth calling. A block holds last sides for the same first ones."""
         width = max(_CELLS_AT_ONCE // self.size**self.order, _FEWEST_AT_ONCE)
         batch, held = [], 0
@@ -61,7 +60,7 @@ class Candidates:
         if batch:
             yield batch
 
-    def _avoiding(self, sides: Sides, block: Block) -> Block:
+    def _avoiding(self, sides: Indices, block: Block) -> Block:
         free = np.ones(self.vertices, dtype=np.bool_)
         free.put(sides, False)
         return block.compress(np.logical_and.reduce(free.take(block)), axis=1)
@@ -69,7 +68,7 @@ class Candidates:
     def _iter_sides(self, start: int) -> Iterator[Side]:
         return islice(combinations(range(self.vertices), self.size), start, None)
 
-    def _iter_first_sides(self, sides: Sides, start: int) -> Iterator[tuple[Sides, int]]:
+    def _iter_first_sides(self, sides: Indices, start: int) -> Iterator[tuple[Indices, int]]:
         """Each with the number of the first side that may follow."""
         if len(sides) == self.order - 1:
             yield sides, start

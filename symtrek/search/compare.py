@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from itertools import count, takewhile, zip_longest
 from typing import Any
 
-from symtrek.algebra.screen import Sides, count_products
+from symtrek.algebra.screen import count_products
 from symtrek.checker import check
 from symtrek.display import Displayed
 from symtrek.errors import Contradiction, QueryError, Undecided
 from symtrek.evidence import UNDECIDED, Evidence, Unknown, truth_to_json
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
 from symtrek.graphs.json_format import vertices_to_json
-from symtrek.graphs.minor import Minor
+from symtrek.graphs.minor import Indices, Minor
 from symtrek.graphs.names import Vertex, name_of, quoted
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.search.candidates import Candidates
@@ -166,10 +166,10 @@ def _first_difference(
     in_first = dict(zip(positions[1], positions[0], strict=True)).__getitem__
     same_positions = positions[0] == positions[1]
 
-    def translated(sides: Sides) -> Sides:
+    def translated(sides: Indices) -> Indices:
         return sides if same_positions else tuple([tuple(map(in_first, side)) for side in sides])
 
-    found: tuple[Sides, Reason]
+    found: tuple[Indices, Reason]
     for left, right in zip_longest(*lists):
         if left is None or right is None or left[0] != translated(right[0]):
             which = int(left is None or (right is not None and translated(right[0]) < left[0]))

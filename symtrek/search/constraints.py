@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symtrek.algebra.decision import decide_minor
-from symtrek.algebra.screen import Screen, Sides
+from symtrek.algebra.screen import Screen
 from symtrek.display import Displayed
 from symtrek.errors import QueryError, Undecided
 from symtrek.evidence import UNDECIDED, Evidence
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
 from symtrek.graphs.json_format import vertices_to_json
-from symtrek.graphs.minor import Minor
+from symtrek.graphs.minor import Indices, Minor
 from symtrek.graphs.names import Vertex
 from symtrek.limits import MAX_TERMS, TIMEOUT, WORTH_EXPANDING, Budget
 from symtrek.search.candidates import Candidates
@@ -127,7 +127,7 @@ def iter_vanishing(
     *,
     moments: bool,
     fresh_budget: Callable[[], Budget],
-) -> Iterator[tuple[Sides, Reason]]:
+) -> Iterator[tuple[Indices, Reason]]:
     """The sides, as positions in the graph, and the reason; in the order of `candidates`.
 
     A value at one point rules out the minors that do not vanish. Each of the rest is looked up among the
@@ -211,7 +211,7 @@ class _Separators:
             for vertex in side:
                 holding[vertex] |= bit
 
-    def fitting(self, sides: Sides) -> int:
+    def fitting(self, sides: Indices) -> int:
         """Those that allow these first sides."""
         bits = -1
         for holding, side in zip(self._holding, sides, strict=False):

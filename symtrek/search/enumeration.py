@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from symtrek.claims.claim import Claim, GraphClass
 from symtrek.errors import QueryError
 from symtrek.graphs.batch import GraphBatch, members
-from symtrek.graphs.choices import Indices, SideChoices
+from symtrek.graphs.choices import SideChoices
 from symtrek.graphs.graph import Graph
-from symtrek.graphs.minor import is_signed
+from symtrek.graphs.minor import Indices, is_signed
 
 #: The most vertices in each class. One more would give 3 billion DAGs, or 40 billion mixed graphs.
 MAX_VERTICES: dict[GraphClass, int] = {"dags": 8, "polytrees": 8, "latent": 6, "mixed": 5}

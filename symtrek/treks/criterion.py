@@ -7,7 +7,7 @@ from typing import Any
 
 from symtrek.errors import Undecided
 from symtrek.evidence import UNDECIDED, Evidence, Unknown, truth_to_json
-from symtrek.graphs.minor import Minor
+from symtrek.graphs.minor import Minor, trek_name
 from symtrek.limits import Budget
 from symtrek.treks.search import search_system
 from symtrek.treks.separators import Separator
@@ -54,7 +54,7 @@ class CriterionResult:
     def __str__(self) -> str:
         if self.limit:
             return f"undecided: {self.limit}"
-        kind = "split-trek" if self.minor.moments else "trek"
+        kind = trek_name(self.minor.moments)
         where = "on a signed side" if self.minor.order % 2 else "on any side"
         if self.vanishes is UNDECIDED:
             return f"a split-trek system has no intersection {where}, which does not decide a moment"

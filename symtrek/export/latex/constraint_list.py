@@ -8,6 +8,7 @@ from symtrek.evidence import Evidence
 from symtrek.export.latex import treks
 from symtrek.export.latex.breaks import COMMA, EQUALS, Formula, words
 from symtrek.export.latex.notation import Notation
+from symtrek.graphs.minor import trek_name
 from symtrek.search.constraints import Constraint
 
 
@@ -30,5 +31,5 @@ def _reason(constraint: Constraint, notation: Notation) -> str:
         proved = constraint.evidence is Evidence.PROVED
         return r"\text{with no separator}" if proved else r"\text{probably (at random points)}"
     if not any(sets):
-        return r"\text{with no split-trek}" if constraint.minor.moments else r"\text{with no trek}"
+        return rf"\text{{with no {trek_name(constraint.minor.moments)}}}"
     return words("separated by") + treks.separator(sets, notation)

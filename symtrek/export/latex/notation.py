@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from symtrek.errors import QueryError
 from symtrek.export.latex.breaks import MINUS, NEXT, PLUS, TIMES, WIDEST, WITHIN, Formula, width
 from symtrek.export.latex.names import name_pieces
-from symtrek.graphs.minor import Minor
+from symtrek.graphs.minor import Minor, tensor_letter
 from symtrek.graphs.names import Vertex, name_of
 from symtrek.polynomials.forms import Form, Style, check_first, iter_form, more
 from symtrek.polynomials.parameters import Parameter
@@ -87,7 +87,7 @@ class Notation:
         return self.indexed(parameter.kind, len(parameter.names), self.names(parameter.names, ","), exponent)
 
     def entry(self, vertices: Sequence[Vertex], *, moments: bool, exponent: int = 1) -> str:
-        return self.indexed("N" if moments else "C", len(vertices), self.names(vertices, ","), exponent)
+        return self.indexed(tensor_letter(moments), len(vertices), self.names(vertices, ","), exponent)
 
     def subtensor(self, minor: Minor) -> str:
         if minor.size == 1:
@@ -96,7 +96,7 @@ class Notation:
             sides = [WITHIN.join(map(self.name, side)) for side in minor.sides]
         else:
             sides = [f"({self.names(side, ',')})" for side in minor.sides]
-        return self.indexed("N" if minor.moments else "C", minor.order, ",".join(sides))
+        return self.indexed(tensor_letter(minor.moments), minor.order, ",".join(sides))
 
     def minor(self, minor: Minor) -> str:
         return self.subtensor(minor) if minor.size == 1 else rf"\det {self.subtensor(minor)}"

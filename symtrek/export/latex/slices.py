@@ -10,7 +10,7 @@ from symtrek.algebra.tensors import Tensor
 from symtrek.errors import QueryError
 from symtrek.export.latex.breaks import EQUALS, Formula, unmarked, width
 from symtrek.export.latex.notation import Notation
-from symtrek.graphs.minor import Minor
+from symtrek.graphs.minor import Minor, tensor_letter
 
 _BESIDE = 32.0  # points, for the indent and the brackets
 _GAP = 10.0
@@ -27,7 +27,7 @@ def minor_slices(minor: Minor, entries: Tensor, notation: Notation) -> Iterator[
         parts = [r"\bullet" if i is None else notation.name(sides[j][i]) for j, i in enumerate(index)]
         if len(free) == minor.order:
             return notation.subtensor(minor)
-        return notation.indexed("N" if minor.moments else "C", minor.order, ",".join(parts))
+        return notation.indexed(tensor_letter(minor.moments), minor.order, ",".join(parts))
 
     return slices(
         entries.subtensor(*sides), lambda entry: notation.polynomial(entry, names), label, notation.column

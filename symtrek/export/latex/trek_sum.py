@@ -10,7 +10,7 @@ from symtrek.export.latex import treks
 from symtrek.export.latex.breaks import COMMA, EQUALS, Formula, words
 from symtrek.export.latex.layout import Block, Lines, Prose
 from symtrek.export.latex.notation import Notation, omitted
-from symtrek.graphs.minor import Minor
+from symtrek.graphs.minor import Minor, trek_name
 from symtrek.limits import Budget
 from symtrek.polynomials.polynomial import Polynomial
 from symtrek.treks.listing import iter_systems
@@ -22,7 +22,7 @@ MOST_SYSTEMS = 10_000
 def sum_over_systems(minor: Minor, notation: Notation, budget: Budget) -> list[Block]:
     """The total is added up from the systems themselves."""
     systems = list(islice(iter_systems(minor, budget=budget), MOST_SYSTEMS + 1))
-    kind = "split-trek" if minor.moments else "trek"
+    kind = trek_name(minor.moments)
     if len(systems) > MOST_SYSTEMS:
         raise TooLarge(
             f"{minor} has more than the {MOST_SYSTEMS:,} {kind} systems that can be listed; "

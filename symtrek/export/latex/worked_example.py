@@ -13,6 +13,7 @@ from symtrek.export.latex.layout import Block, Lines, Prose
 from symtrek.export.latex.notation import Notation
 from symtrek.export.latex.prose import escaped
 from symtrek.export.latex.trek_sum import signed_lines
+from symtrek.graphs.minor import trek_name
 from symtrek.verdict import Verdict
 
 
@@ -57,7 +58,7 @@ def _algebra(verdict: Verdict, notation: Notation) -> Iterator[Block]:
 
 def _criterion(verdict: Verdict, notation: Notation) -> Iterator[Block]:
     minor, criterion = verdict.minor, verdict.criterion
-    kind = "split-trek" if minor.moments else "trek"
+    kind = trek_name(minor.moments)
     where = "on a side other than the first" if minor.order % 2 else "on any side"
     meets = "an intersection on a side other than the first" if minor.order % 2 else "a sided intersection"
     if criterion.limit:

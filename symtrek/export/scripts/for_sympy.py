@@ -10,6 +10,7 @@ from flint import fmpz
 from symtrek.algebra.parametrization import Parametrization
 from symtrek.export.scripts import common
 from symtrek.export.scripts.common import Variable, wrapped
+from symtrek.graphs.minor import tensor_letter
 from symtrek.graphs.names import label_of, name_of
 from symtrek.polynomials.forms import Style
 from symtrek.polynomials.parameters import Parameter
@@ -26,7 +27,7 @@ def polynomial(value: Polynomial) -> Iterator[str]:
 
 
 def model(value: Parametrization) -> Iterator[str]:
-    letter = "N" if value.moments else "C"
+    letter = tensor_letter(value.moments)
     yield f"# {common.LEGEND}\nfrom sympy import Add, IndexedBase, Rational, Symbol\n\n"
     yield from _symbols(common.parameters_of(value.entries.values()))
     yield f"\n{letter} = IndexedBase({letter!r})\nparametrization = {{\n"
