@@ -54,12 +54,13 @@ def screenful(polynomial: Polynomial) -> int:
     return min(_TERMS_ON_SCREEN, max(TERMS_SHOWN, _FACTORS_ON_SCREEN // polynomial.degree))
 
 
-def shortened(polynomial: Polynomial, terms: int = TERMS_SHOWN) -> str:
+def shortened(polynomial: Polynomial) -> str:
     """The leading terms, and the count of those left out."""
-    shown = text(polynomial.head(terms))
+    shown = text(polynomial.head(TERMS_SHOWN))
     if len(shown) > _LONGEST_SHOWN:
         return f"{shown[:_LONGEST_SHOWN]} … (cut short; {len(polynomial):,} terms in all)"
-    return f"{shown} + … ({more(len(polynomial) - terms, 'term')})" if len(polynomial) > terms else shown
+    left_out = len(polynomial) - TERMS_SHOWN
+    return f"{shown} + … ({more(left_out, 'term')})" if left_out > 0 else shown
 
 
 def _raised(exponent: int) -> str:

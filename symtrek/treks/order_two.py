@@ -53,9 +53,8 @@ class TrekFlow:
             for v in left:
                 budget.check_time()
                 above = reversed(graph.in_topological_order(graph.ancestors([v])))
-                direct[p + v] = [*dict.fromkeys(node for u in above for node in moves[p + u][1:]), p + v][
-                    ::-1
-                ]
+                across_from_above = dict.fromkeys(node for u in above for node in moves[p + u][1:])
+                direct[p + v] = [p + v, *reversed(across_from_above)]
             moves.update(direct)
         self._linkage = Linkage(moves, right)
         self._starts = [~v for v in left]

@@ -80,9 +80,8 @@ class Reach:
             )
 
         fatal = 0
-        for partners in combinations_with_replacement(
-            range(len(others)), 2
-        ):  # blocks of two or three suffice
+        # Blocks of two or three suffice.
+        for partners in combinations_with_replacement(range(len(others)), 2):
             if splits([mask for j, mask in enumerate(others) if j not in partners]):
                 fatal |= others[partners[0]] & others[partners[1]]
         return fatal

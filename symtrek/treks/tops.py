@@ -58,6 +58,11 @@ def are_joined(graph: Indexed, sources: Sequence[int]) -> bool:
     )
 
 
+def split_sources(graph: Indexed, sources: Sequence[int]) -> list[int] | None:
+    """Blocks of sides, each of whose sources are joined."""
+    return find_splitting(len(sources), lambda block: are_joined(graph, [sources[j] for j in members(block)]))
+
+
 def is_top(graph: Indexed, sources: Sequence[int], *, moments: bool) -> bool:
     if are_joined(graph, sources):
         return True
@@ -65,6 +70,4 @@ def is_top(graph: Indexed, sources: Sequence[int], *, moments: bool) -> bool:
         return False
     if all(sources.count(source) > 1 for source in sources):
         return True
-    return bool(graph.multidirected) and bool(
-        find_splitting(len(sources), lambda block: are_joined(graph, [sources[j] for j in members(block)]))
-    )
+    return bool(graph.multidirected and split_sources(graph, sources))

@@ -7,12 +7,22 @@ from collections.abc import Iterator, Sequence
 
 from symtrek.export.pictures.curves import flattened, iter_dashes, outline
 from symtrek.export.pictures.graphviz import new_graph
-from symtrek.export.pictures.shapes import Ellipse, Pen, Picture, Point, Polygon, Shape, Stroke, Text, number
+from symtrek.export.pictures.shapes import (
+    BASELINE,
+    Ellipse,
+    Pen,
+    Picture,
+    Point,
+    Polygon,
+    Shape,
+    Stroke,
+    Text,
+    number,
+)
 
 _DPI = 220
 _MOST_PIXELS, _LONGEST_SIDE = 40e6, 30_000  # Cairo's bitmaps end at 32,767 pixels a side
 _CLEAR = "#ffffff00"
-_BASELINE = 0.33
 
 
 def to_bytes(picture: Picture, kind: str) -> bytes:
@@ -42,7 +52,7 @@ def _iter_operations(shape: Shape) -> Iterator[str]:
             if pen:
                 yield _dashed(outline(centre, radii), pen) if pen.dashes else f"{_pen(pen)} e {place}"
         case Text(centre, text, size, colour, _, flush_left):
-            place = f"{_point(centre - 1j * _BASELINE * size)} {-1 if flush_left else 0}"
+            place = f"{_point(centre - 1j * BASELINE * size)} {-1 if flush_left else 0}"
             yield f"c {_string(colour)} F {size} {_string('Times-Roman')} T {place} 0 {_string(text)}"
 
 

@@ -4,10 +4,20 @@ from __future__ import annotations
 
 from html import escape
 
-from symtrek.export.pictures.shapes import Ellipse, Pen, Picture, Point, Polygon, Shape, Stroke, Text, number
+from symtrek.export.pictures.shapes import (
+    BASELINE,
+    Ellipse,
+    Pen,
+    Picture,
+    Point,
+    Polygon,
+    Shape,
+    Stroke,
+    Text,
+    number,
+)
 
 _PIXELS_PER_POINT = 4 / 3
-_BASELINE = 0.33  # below the centre of a text, in ems
 
 
 def to_svg(picture: Picture) -> str:
@@ -42,7 +52,7 @@ def _element(shape: Shape, height: float) -> str:
         case Text(centre, text, size, colour, _, flush_left):
             anchor = ' text-anchor="start"' if flush_left else ""
             return (
-                f'<text x="{number(centre.real)}" y="{number(height - centre.imag + _BASELINE * size)}" '
+                f'<text x="{number(centre.real)}" y="{number(height - centre.imag + BASELINE * size)}" '
                 f'font-size="{number(size)}" fill="{colour}"{anchor}>{escape(text)}</text>'
             )
 

@@ -28,9 +28,7 @@ from symtrek.treks.separators import Separator
 from symtrek.treks.trek import Trek, TrekSystem
 
 Subject: TypeAlias = "GraphLike | Minor | Trek | TrekSystem | Separator"
-Key: TypeAlias = tuple[
-    list[Shape], str
-]  # an entry of the legend: a symbol around the origin, and its meaning
+Key: TypeAlias = tuple[list[Shape], str]  # in the legend: a symbol around the origin, and its meaning
 
 _MOST_SHOWN_WHOLE = 40
 _MARGIN = 14.0

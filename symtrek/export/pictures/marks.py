@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from symtrek.graphs.minor import Minor, is_signed
 from symtrek.treks.separators import Separator
-from symtrek.treks.tops import are_joined, find_splitting, members
+from symtrek.treks.tops import are_joined, members, split_sources
 from symtrek.treks.trek import TrekSystem
 
 
@@ -66,8 +66,7 @@ def _tops(minor: Minor, sources: list[int]) -> list[frozenset[int]]:
         return [frozenset(sources)] * len(sources)
     tops = [frozenset([source]) for source in sources]
     if any(sources.count(source) == 1 for source in sources):
-        blocks = find_splitting(len(sources), lambda b: are_joined(graph, [sources[j] for j in members(b)]))
-        for sides in map(members, blocks or []):
+        for sides in map(members, split_sources(graph, sources) or []):
             for j in sides:
                 tops[j] = frozenset(sources[i] for i in sides)
     return tops

@@ -9,6 +9,7 @@ Point: TypeAlias = complex
 Curve: TypeAlias = tuple[Point, ...]  # a start, then three points for each cubic Bézier piece
 
 BLACK, WHITE = "#000000", "#ffffff"
+BASELINE = 0.33  # below the centre of a text, in ems
 
 
 class Pen(NamedTuple):
