@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from symtrek.cli import options
-from symtrek.cli.constraints import Among, Disjoint
 from symtrek.cli.inputs import load_graph, parse_side
 from symtrek.errors import QueryError
 from symtrek.evidence import Evidence
@@ -23,9 +22,9 @@ def compare(
     size: Annotated[
         int | None, typer.Option(metavar="N", help="The largest size; by default, as large as is quick.")
     ] = None,
-    disjoint: Disjoint = False,
+    disjoint: options.Disjoint = False,
     moments: options.Moments = False,
-    among: Among = None,
+    among: options.Among = None,
     json: options.Json = False,
     parents: options.Parents = None,
     max_terms: options.MaxTerms = MAX_TERMS,
@@ -46,9 +45,6 @@ def compare(
         max_terms=max_terms,
         timeout=timeout,
     )
-    if json:
-        options.print_json(comparison.to_json())
-    else:
-        print(comparison)
+    options.print_result(comparison, as_json=json)
     if comparison.evidence is Evidence.UNDECIDED:
         raise typer.Exit(options.UNDECIDED)

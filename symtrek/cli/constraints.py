@@ -18,14 +18,10 @@ from symtrek.errors import Undecided
 from symtrek.files import MAX_BYTES
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.json_format import vertices_to_json
+from symtrek.graphs.minor import tensor_letter, tensor_name
 from symtrek.graphs.names import quoted
 from symtrek.limits import MAX_TERMS, TIMEOUT
 from symtrek.search import constraints as search
-
-Disjoint = Annotated[bool, typer.Option("--disjoint", help="Only minors with no vertex on two sides.")]
-Among = Annotated[
-    str | None, typer.Option(metavar="VERTICES", help="Use these vertices instead of all the observed ones.")
-]
 
 _remembered = lru_cache(maxsize=1 << 16)  # millions of lines are made of few sides and reasons
 _json = partial(dumps, ensure_ascii=False)
@@ -35,9 +31,9 @@ def constraints(
     graph: options.GraphArgument,
     order: Annotated[int, typer.Option(metavar="K", help="The number of sides.")] = 2,
     size: Annotated[int, typer.Option(metavar="N", help="The number of vertices on each side.")] = 2,
-    disjoint: Disjoint = False,
+    disjoint: options.Disjoint = False,
     moments: options.Moments = False,
-    among: Among = None,
+    among: options.Among = None,
     polynomials: Annotated[
         bool, typer.Option("--polynomials", help="Write each minor out as a polynomial in the entries.")
     ] = False,
@@ -66,10 +62,10 @@ def constraints(
     if output.is_latex:
         replace(output, form=formats.PolynomialForm.EXPANDED if polynomials else None).write_latex(found)
         return
-    letter = "N" if moments else "C"
+    letter = tensor_letter(moments)
     if json:
         head = {
-            "tensor": "moment" if moments else "cumulant",
+            "tensor": tensor_name(moments),
             "order": order,
             "size": size,
             "disjoint": disjoint,

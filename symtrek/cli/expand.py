@@ -36,8 +36,6 @@ def expand(
     elif output.is_latex:
         output.write_latex(polynomial)
     elif output.is_script:
-        from symtrek.export.scripts import iter_script
-
-        formats.write(iter_script(polynomial, format))
+        output.write_script(polynomial)
     else:
         formats.write(iter_text(polynomial, form=output.polynomial_form, first=output.first))

@@ -48,10 +48,7 @@ def falsify(
             progress=progress,
         )
     set_hypothesis_home_dir(None)
-    if json:
-        options.print_json(result.to_json())
-    else:
-        print(result)
+    options.print_result(result, as_json=json)
     if result.counterexample is not None:
         if certificate is not None:
             write_certificate(certificate, result.certificate())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +14,9 @@ from symtrek.errors import QueryError
 from symtrek.limits import Budget
 
 if TYPE_CHECKING:
+    from symtrek.algebra.parametrization import Parametrization
     from symtrek.polynomials import forms
+    from symtrek.polynomials.polynomial import Polynomial
 
 
 class AnyFormat(StrEnum):
@@ -99,7 +101,7 @@ class Output:
             raise QueryError(f"{terms:,} terms would flood the terminal; send them to a file with > FILE")
         advice = f"{terms:,} terms are cut short on a terminal; use > FILE for all of them, or --first N"
         print("symtrek: note:", advice, file=sys.stderr)
-        return Output(self.format, self.json, self.form, screenful, self.letters)
+        return replace(self, first=screenful)
 
     def write_latex(self, value: object) -> None:
         from symtrek.export.latex.notation import Notation
@@ -108,6 +110,11 @@ class Output:
         letters = dict(letter.split("=", 1) for letter in self.letters or ())
         mode = "document" if self.format == "tex" else "fragment"
         write(iter_latex(value, mode, self.form, Notation(letters, first=self.first), Budget()))
+
+    def write_script(self, value: Polynomial | Parametrization) -> None:
+        from symtrek.export.scripts import iter_script
+
+        write(iter_script(value, self.format))
 
 
 def write(pieces: Iterable[str]) -> None:

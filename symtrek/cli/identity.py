@@ -42,9 +42,6 @@ def identity(
     if expression == "-":
         expression = read_stream(sys.stdin.buffer, "standard input", max_bytes=max_bytes)
     result = answer(model, expression, prove=prove, max_terms=max_terms, timeout=timeout, seed=seed)
-    if json:
-        options.print_json(result.to_json())
-    else:
-        print(result)
+    options.print_result(result, as_json=json)
     if result.evidence is Evidence.UNDECIDED:
         raise typer.Exit(options.UNDECIDED)

@@ -17,6 +17,10 @@ SidesArgument = Annotated[
     list[str], typer.Argument(metavar="SIDE...", help="Two or more comma-separated lists of vertices.")
 ]
 Moments = Annotated[bool, typer.Option("--moments", help="Use moments instead of cumulants.")]
+Disjoint = Annotated[bool, typer.Option("--disjoint", help="Only minors with no vertex on two sides.")]
+Among = Annotated[
+    str | None, typer.Option(metavar="VERTICES", help="Use these vertices instead of all the observed ones.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Parents = Annotated[
     str | None,
@@ -36,3 +40,10 @@ UNDECIDED = 3
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=False))
+
+
+def print_result(result: Any, *, as_json: bool) -> None:
+    if as_json:
+        print_json(result.to_json())
+    else:
+        print(result)

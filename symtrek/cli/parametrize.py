@@ -12,6 +12,7 @@ from symtrek.cli import formats, options
 from symtrek.cli.inputs import load_graph
 from symtrek.files import MAX_BYTES
 from symtrek.graphs.json_format import vertices_to_json
+from symtrek.graphs.minor import tensor_name
 from symtrek.limits import MAX_TERMS, TIMEOUT
 from symtrek.polynomials.text import TERMS_SHOWN, iter_text
 
@@ -44,13 +45,11 @@ def parametrize(
             {"index": vertices_to_json(index), "polynomial": entry.to_json()}
             for index, entry in entries.items()
         ]
-        options.print_json({"tensor": "moment" if moments else "cumulant", "order": order, "entries": listed})
+        options.print_json({"tensor": tensor_name(moments), "order": order, "entries": listed})
     elif output.is_latex:
         output.write_latex(model)
     elif output.is_script:
-        from symtrek.export.scripts import iter_script
-
-        formats.write(iter_script(model, format))
+        output.write_script(model)
     else:
         for label, entry in zip(model.labels(), entries.values(), strict=True):
             pieces = iter_text(entry, form=output.polynomial_form, first=output.first)

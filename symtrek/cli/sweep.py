@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from symtrek.cli.options import FOUND, UNDECIDED, Json, Seed, print_json
+from symtrek.cli.options import FOUND, UNDECIDED, Json, Seed, print_result
 from symtrek.cli.progress import progress_bar
 
 
@@ -53,9 +53,6 @@ def sweep(
             seed=seed,
             progress=progress,
         )
-    if json:
-        print_json(report.to_json())
-    else:
-        print(report)
+    print_result(report, as_json=json)
     if report.counterexamples or report.undecided:
         raise typer.Exit(FOUND if report.counterexamples else UNDECIDED)
