@@ -16,6 +16,7 @@ from symtrek.graphs.names import Vertex, quoted
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.polynomials.forms import more
 from symtrek.polynomials.polynomial import Polynomial
+from symtrek.validation import check_whole_number
 
 _ENTRIES_SHOWN = 30
 _ITEMS_PER_ENTRY = 10  # each has a ring of its own
@@ -59,8 +60,7 @@ def parametrization(
     C[2,2] = λ₁₂²ε₁₁ + ε₂₂
     """
     graph = as_graph(graph)
-    if not isinstance(order, int) or order < 2:
-        raise QueryError(f"order must be a whole number, 2 or more, got {order!r}")
+    check_whole_number("order", order, 2)
     observed = list(map(graph.index, graph.observed))
     if not observed:
         raise QueryError("a parametrization needs an observed vertex, and the graph has none")

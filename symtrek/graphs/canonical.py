@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from symtrek.errors import QueryError
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
+from symtrek.validation import check_whole_number
 
 _MOST_EDGES = 5_000_000
 
@@ -18,8 +18,7 @@ def canonical_dag(graph: GraphLike, *, copies: int = 1) -> Graph:
     """
     graph = as_graph(graph)
     most = _MOST_EDGES // max(sum(map(len, graph.multidirected)), 1)
-    if not isinstance(copies, int) or not 1 <= copies <= most:
-        raise QueryError(f"copies must be a whole number from 1 to {most:,}, got {copies!r}")
+    check_whole_number("copies", copies, 1, most)
     prefix = "L" * (1 + max((len(name) - len(name.lstrip("L")) for name in graph.names), default=0))
     causes = {
         f"{prefix}{i}_{copy}": edge

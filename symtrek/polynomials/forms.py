@@ -14,6 +14,7 @@ from flint import fmpq
 
 from symtrek.errors import QueryError
 from symtrek.polynomials.parameters import Parameter
+from symtrek.validation import check_whole_number
 
 if TYPE_CHECKING:
     from symtrek.polynomials.polynomial import Factorization, Polynomial
@@ -60,8 +61,8 @@ def iter_form(
 
 
 def check_first(first: int | None) -> None:
-    if first is not None and (not isinstance(first, int) or first < 1):
-        raise QueryError(f"first must be a whole number, 1 or more, got {first!r}")
+    if first is not None:
+        check_whole_number("first", first, 1)
 
 
 def more(count: int, noun: str) -> str:

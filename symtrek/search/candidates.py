@@ -11,9 +11,9 @@ from typing import TypeAlias
 import numpy as np
 
 from symtrek.algebra.screen import Block
-from symtrek.errors import QueryError
 from symtrek.graphs.choices import SideChoices
 from symtrek.graphs.minor import Indices, is_signed
+from symtrek.validation import check_whole_number
 
 Side: TypeAlias = tuple[int, ...]
 
@@ -32,10 +32,8 @@ class Candidates:
     """
 
     def __init__(self, vertices: int, order: int, size: int, *, disjoint: bool) -> None:
-        if not hasattr(order, "__index__") or not 2 <= order <= MAX_ORDER:
-            raise QueryError(f"order must be a whole number from 2 to {MAX_ORDER}, got {order!r}")
-        if not hasattr(size, "__index__") or size < 1:
-            raise QueryError(f"size must be a whole number, 1 or more, got {size!r}")
+        check_whole_number("order", order, 2, MAX_ORDER)
+        check_whole_number("size", size, 1)
         self.vertices, self.order, self.size = vertices, int(order), int(size)
         self._disjoint = disjoint
         self._first_apart = size > 1 and not is_signed(0, order)
