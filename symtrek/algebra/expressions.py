@@ -39,6 +39,15 @@ class Identity(Displayed):
     def evidence(self) -> Evidence:
         return self.algebra.evidence
 
+    @property
+    def headline(self) -> str:
+        """The answer and its evidence, to follow the name of the expression."""
+        if self.vanishes is UNDECIDED:
+            return "is undecided"
+        if self.evidence is Evidence.PROBABLY_ZERO:
+            return "is probably zero"
+        return f"{'vanishes' if self.vanishes else 'does not vanish'} (proved)"
+
     def __bool__(self) -> bool:
         raise TypeError("an Identity is neither true nor false; read its .vanishes")
 
@@ -46,13 +55,7 @@ class Identity(Displayed):
         return self.algebra.to_json()
 
     def __repr__(self) -> str:
-        if self.vanishes is UNDECIDED:
-            headline = "is undecided"
-        elif self.evidence is Evidence.PROBABLY_ZERO:
-            headline = "is probably zero"
-        else:
-            headline = f"{'vanishes' if self.vanishes else 'does not vanish'} (proved)"
-        return f"the expression {headline}\n  algebra    {self.algebra}"
+        return f"the expression {self.headline}\n  algebra    {self.algebra}"
 
 
 @dataclass(frozen=True, repr=False)

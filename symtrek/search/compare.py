@@ -21,11 +21,11 @@ from symtrek.search.candidates import Candidates
 from symtrek.search.constraints import Constraint, Reason, chosen_vertices, iter_vanishing
 from symtrek.verdict import Verdict
 
+GRAPHS = ("first", "second")
 HIGHEST_ORDER = 4
 MOST_MINORS = 3_000_000  # of one order and size, unless the size is asked for
 _MOST_PRODUCTS = 100_000_000  # that it takes to evaluate them
 _TERMS_SHOWN = 1_000
-_GRAPHS = ("first", "second")
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,7 +59,7 @@ class Comparison(Displayed):
             "evidence": self.evidence,
             "vertices": vertices_to_json(self.vertices),
             "searched": [{"order": order, "size": size} for order, size in self.searched.items()],
-            "vanishes_on": None if self.vanishes_on is None else _GRAPHS[self.vanishes_on],
+            "vanishes_on": None if self.vanishes_on is None else GRAPHS[self.vanishes_on],
             "constraint": None if self.constraint is None else self.constraint.to_json(),
             "nonzero": None if self.nonzero is None else self.nonzero.to_json(),
             "limit": self.limit,
@@ -71,7 +71,7 @@ class Comparison(Displayed):
                 f"undecided: {self.limit}" if self.limit else "no minor in this range tells the graphs apart"
             ]
         else:
-            zero, other = _GRAPHS[self.vanishes_on], _GRAPHS[1 - self.vanishes_on]
+            zero, other = GRAPHS[self.vanishes_on], GRAPHS[1 - self.vanishes_on]
             algebra = self.nonzero.algebra
             lines = [
                 f"{self.constraint.minor} vanishes on the {zero} graph only ({self.evidence})",

@@ -16,7 +16,7 @@ from symtrek.strategies import mixed_graphs, sides
 
 CHAIN = st.parse_graph("1 -> 2 -> 3")
 ODD = digits("23 12 12")
-FIGURE_3B = st.parse_graph("1 -> {4 6 7}; 2 -> {6 8}; 3 -> {5 8}; 4 -> 5")
+FIGURE_3B = st.figure("3b")
 FACTOR = st.parse_graph("L [latent]; L -> {a b c d}")
 
 
@@ -204,3 +204,22 @@ def test_too_many_systems_are_refused(monkeypatch):
     monkeypatch.setattr("symtrek.export.latex.trek_sum.MOST_SYSTEMS", 5)
     with pytest.raises(st.TooLarge, match="more than the 5 trek systems"):
         st.latex(st.Minor.of(CHAIN, ODD), form="systems")
+
+
+def test_an_identity_and_a_rank_say_how_they_are_known():
+    edge = st.Graph([(1, 2)])
+    determinant = st.latex(st.identity(edge, "det C[1,2; 1,2]"))
+    assert r"f = \mathcal{E}^{(2)}_{1,1}\mathcal{E}^{(2)}_{2,2}" in determinant
+    assert "does not vanish (proved)" in determinant
+    matrix = "[[C[1,1], C[1,2]], [C[1,1,1], C[1,1,2]]]"  # the second column is λ₁₂ times the first
+    probable, proved = (st.latex(st.rank(edge, matrix, prove=prove)) for prove in (False, True))
+    assert "matrix probably has generic rank $1$" in probable and "chance of error" in probable
+    assert "matrix has generic rank $1$" in proved and "by exact expansion" in proved
+
+
+def test_a_comparison_shows_the_minor_on_both_graphs_or_the_range():
+    apart = st.latex(st.compare(st.figure("2a"), st.figure("2b")))
+    assert apart.index("On the second graph") < apart.index(r"\mathcal{C}^{(3)}_{1,2,3} = 0")
+    assert apart.index("take the first graph") < apart.index(r"_{1,2,3} = \mathcal{E}^{(3)}_{1,2,3}")
+    same = st.latex(st.compare(CHAIN, CHAIN, order=2, size=2))
+    assert "order $2$ and size at most $2$" in same and "first" not in same

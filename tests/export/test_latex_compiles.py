@@ -120,6 +120,10 @@ def test_whatever_is_long_breaks(tmp_path):
         sympy.Eq(sympy.Determinant(entries) * st.C[1, 2], sum(st.C[1, i] for i in range(40)) ** 2),
         entries,
         sympy.eye(12),
+        st.identity(long, st.C[names[2], names[2]]),
+        st.rank(long, sympy.eye(70)),
+        st.compare(long, st.Graph(vertices=names)),
+        st.compare(long, long, order=3),
     ]
     compiled(tmp_path, paper(NARROW, map(st.latex, values)))
 

@@ -62,12 +62,39 @@ def blocks_of(value: Any, notation: Notation, form: str | None, budget: Budget) 
         return [Lines(Expressions(value, notation).lines())]
     if isinstance(value, Rational):
         return _one(notation.polynomial(Polynomial.of(cast(int, value))))
-    if hasattr(value, "statements") or hasattr(value, "surveys"):
-        from symtrek.export.latex.verify_table import verify_table
+    if isinstance(value, Iterator) or type(value) in (list, tuple):
+        return _list(iter(value), notation, form, budget)
+    return _report(value, notation, form)
 
-        return verify_table(getattr(value, "statements", [value]), notation)
-    many = isinstance(value, Iterator) or type(value) in (list, tuple)
-    return _list(iter(value if many else [value]), notation, form, budget, listed=many)
+
+def _report(value: object, notation: Notation, form: str | None) -> Iterable[Block]:
+    from symtrek.algebra.expressions import Identity
+    from symtrek.algebra.rank import Rank
+    from symtrek.export.latex import reports
+    from symtrek.export.latex.constraint_list import constraint_lines
+    from symtrek.export.latex.verify_table import verify_table
+    from symtrek.search.compare import Comparison
+    from symtrek.search.constraints import Constraint
+    from symtrek.search.verification import Statement, Verification
+
+    match value:
+        case Constraint():
+            return [Lines(constraint_lines(iter([value]), notation, expanded=form == "expanded"))]
+        case Identity():
+            return reports.identity_blocks(value, notation)
+        case Rank():
+            return reports.rank_blocks(value, notation)
+        case Comparison():
+            return reports.comparison_blocks(value, notation)
+        case Statement():
+            return verify_table([value], notation)
+        case Verification():
+            return verify_table(value, notation)
+    raise QueryError(
+        "latex takes a polynomial, an expression, a graph, a minor, a trek, a system, a separator, "
+        "a list of these, or what check, identity, rank, constraints, compare or verify gives, "
+        f"got {type(value).__name__}"
+    )
 
 
 def _one(formula: Formula) -> list[Block]:
@@ -92,9 +119,7 @@ def _equations(model: Parametrization, notation: Notation) -> Iterator[Formula]:
         yield chain([notation.entry(index, moments=model.moments), EQUALS], notation.polynomial(entry))
 
 
-def _list(
-    items: Iterator[Any], notation: Notation, form: str | None, budget: Budget, *, listed: bool
-) -> Iterable[Block]:
+def _list(items: Iterator[Any], notation: Notation, form: str | None, budget: Budget) -> Iterable[Block]:
     from symtrek.export.latex.constraint_list import constraint_lines
     from symtrek.search.constraints import Constraint
 
@@ -104,11 +129,6 @@ def _list(
     items = chain([start], items)
     if isinstance(start, Constraint):
         return [Lines(constraint_lines(items, notation, expanded=form == "expanded"))]
-    if not listed:
-        raise QueryError(
-            "latex takes a polynomial, an expression, a graph, a minor, a trek, a system, a separator, "
-            f"a verdict, a report of verify, or a list of these, got {type(start).__name__}"
-        )
 
     def formula(item: Any) -> Formula:
         only, *others = blocks_of(item, notation, form, budget)

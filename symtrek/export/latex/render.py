@@ -27,7 +27,7 @@ def latex(
     max_terms: int = MAX_TERMS,
     timeout: float | None = TIMEOUT,
 ) -> str:
-    r"""A polynomial, expression, graph, minor, trek, system, separator, verdict or list, as LaTeX.
+    r"""A polynomial, expression, graph, minor, trek, system, separator, result or list, as LaTeX.
 
     A fragment goes into the body of a paper, and breaks over lines and pages. "math" is the bare formula.
     A polynomial is "expanded", "collected" by noise monomial, or "factored"; a `Minor` can also be shown as

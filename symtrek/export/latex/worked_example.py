@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from symtrek.algebra.decision import AlgebraResult
 from symtrek.algebra.modular import NonzeroAt
 from symtrek.evidence import UNDECIDED
 from symtrek.export.latex import treks
@@ -26,7 +27,7 @@ def worked_example(verdict: Verdict, notation: Notation, *, with_graph: bool = T
         lines: list[Formula] = [*treks.graph_lines(minor.graph, notation), joined(sides, NEXT)]
         yield Prose(f"Consider the {'mixed graph' if minor.graph.multidirected else 'DAG'} and the sides")
         yield Lines(lines)
-    yield from _algebra(verdict, notation)
+    yield from algebra_blocks(verdict.algebra, notation.minor(minor), notation, minor.graph.names)
     yield from _criterion(verdict, notation)
     subject = "entry" if minor.size == 1 else "determinant"
     conclusion = f"The {subject} {verdict.headline}."
@@ -35,13 +36,13 @@ def worked_example(verdict: Verdict, notation: Notation, *, with_graph: bool = T
     yield Prose(escaped(conclusion, web=notation.web))
 
 
-def _algebra(verdict: Verdict, notation: Notation) -> Iterator[Block]:
-    algebra, name = verdict.algebra, notation.minor(verdict.minor)
+def algebra_blocks(
+    algebra: AlgebraResult, name: str, notation: Notation, names: Iterable[str] | None = None
+) -> Iterator[Block]:
+    """What the algebra found about the quantity called `name`. `names` are the vertices that stand nearby."""
     if algebra.polynomial is not None:
         yield Prose("Exact expansion gives")
-        yield Lines(
-            [chain([name, EQUALS], notation.polynomial(algebra.polynomial, verdict.minor.graph.names))]
-        )
+        yield Lines([chain([name, EQUALS], notation.polynomial(algebra.polynomial, names))])
     elif algebra.evaluation is None:
         yield Prose(f"The algebra is undecided ({escaped(algebra.limit or '', web=notation.web)}) about")
         yield Lines([[name]])
