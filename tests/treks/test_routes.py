@@ -1,6 +1,7 @@
 """Cases whose answer is known by construction, each decided by a different method."""
 
 import _thread
+import random
 import subprocess
 import sys
 import threading
@@ -9,11 +10,13 @@ from itertools import pairwise
 import pytest
 from support import complete_dag, digits
 
+from symtrek import NonzeroAt, cumulants
 from symtrek.errors import Contradiction, Undecided
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
 from symtrek.treks import search, separators, strategy
+from symtrek.treks.greedy import cut_where_stuck
 from symtrek.treks.search import find_trek_system, search_system
 from symtrek.treks.separators import find_separator
 from symtrek.treks.strategy import Outcome, decide
@@ -77,6 +80,26 @@ def test_the_solver_finds_a_separator_on_three_sides(monkeypatch):
     assert all(find_separator(*spread(3, 10), as_printed=True).sets)
 
 
+def test_where_the_greedy_packing_gets_stuck_on_a_mid_sized_graph(monkeypatch):
+    """The algebra is the judge, since brute force does not reach 70 vertices."""
+    cuts = []
+
+    def recorded(packing):
+        cuts.append(cut_where_stuck(packing))
+        return cuts[-1]
+
+    monkeypatch.setattr(strategy, "cut_where_stuck", recorded)
+    chance = random.Random(0)
+    graph = Graph([(chance.randrange(v), v) for v in range(1, 70) for _ in range(2)])
+    for _ in range(300):
+        size = chance.randint(2, 4)
+        sides = [chance.sample(range(70), size) for _ in range(3)]
+        nonzero = isinstance(cumulants(graph).evaluate(*sides), NonzeroAt)
+        assert bool(find_trek_system(graph, sides)) == nonzero
+        assert not (find_separator(graph, sides) and nonzero)
+    assert 10 < cuts.count(None) < len(cuts) - 10  # it both found cuts and gave up
+
+
 @pytest.mark.parametrize("order", [2, 3, 6])
 def test_a_chain_of_20000_vertices(order):
     chain = Graph(pairwise(range(20_000)))
@@ -133,7 +156,8 @@ def test_a_wrong_witness_is_never_returned(monkeypatch):
 
 def test_a_small_refutation_loads_nothing_heavy():
     script = (
-        "import sys; from symtrek.graphs.graph import Graph; from symtrek.treks.search import *\n"
+        "import sys; from symtrek.graphs.graph import Graph; from symtrek.treks.greedy import cut_where_stuck
+from symtrek.treks.search import *\n"
         "print(find_trek_system(Graph([(1, 3), (2, 3), (3, 4)]), [[1, 4], [2, 4], [3, 4]]),"
         "*{'ortools', 'networkx', 'sympy', 'numpy'} & set(sys.modules))"
     )
