@@ -1,9 +1,12 @@
 """What tests in several folders share."""
 
 import io
+import shutil
 from contextlib import redirect_stderr, redirect_stdout
 from itertools import combinations
 from typing import NamedTuple
+
+import pytest
 
 import symtrek as st
 from symtrek import reference
@@ -21,6 +24,10 @@ def run_cli(*arguments):
     with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
         status = run([str(argument) for argument in arguments])
     return Run(status, out.getvalue(), err.getvalue())
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
 
 
 def complete_dag(vertices, multidirected=()):

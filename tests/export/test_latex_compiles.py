@@ -1,7 +1,6 @@
 """pdflatex takes what `latex` writes, with no error, no missing character and no overfull line."""
 
 import re
-import shutil
 import subprocess
 from collections import defaultdict
 from dataclasses import replace
@@ -12,14 +11,14 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as hs
-from support import complete_dag, run_cli
+from support import complete_dag, needs, run_cli
 
 import symtrek as st
 from symtrek.export.latex.names import text_name
 from symtrek.graphs.names import name_of
 from symtrek.strategies import mixed_graphs, sides
 
-pytestmark = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+pytestmark = needs("pdflatex")
 
 AWKWARD = [
     *("x_1", "50%", "$x$", "R&D", "a\\b", r"\end{document}", "{", "}", "x^2", "~", "#1", "^^M", "[1]"),
@@ -134,7 +133,7 @@ def test_tens_of_thousands_of_terms_fit_in_memory(tmp_path):
     assert int(re.search(r"\((\d+) pages", log)[1]) > 100
 
 
-@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="pdftoppm is not installed")
+@needs("pdftoppm")
 def test_different_names_look_different(tmp_path):
     ranges = [(0x20, 0x180), (0x370, 0x3F6), (0x1E00, 0x1E20), (0x2070, 0x208A)]
     names = sorted({name_of(n) for n in [*AWKWARD, *(chr(c) for r in ranges for c in range(*r))]})

@@ -1,6 +1,5 @@
 import os
 import re
-import shutil
 import struct
 import subprocess
 import sys
@@ -11,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import run_cli
+from support import needs, run_cli
 
 from symtrek.errors import TooLarge
 from symtrek.export.pictures import draw, svg, tikz
@@ -29,10 +28,6 @@ CHAIN = Graph([(1, 2), (2, 3)])
 CHAIN_MINOR = Minor.of(CHAIN, [[2, 3], [1, 2], [1, 2]])
 MEETING = TrekSystem(CHAIN_MINOR, (Trek(CHAIN, ((1, 2), (1,), (1,))), Trek(CHAIN, ((2, 3), (2,), (2,)))))
 AWKWARD = ["R&D cost", "x_1", "y'", "<b>\\N", '50% "{a}" $^#~', "&amp;", "β", "Größe"]
-
-
-def needs(program):
-    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
 
 
 class Seen:

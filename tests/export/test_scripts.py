@@ -2,20 +2,16 @@
 
 import json
 import random
-import shutil
 import subprocess
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, pairwise
 
 import pytest
-from support import complete_dag, run_cli
+from support import complete_dag, needs, run_cli
 
 import symtrek as st
 from symtrek.export.scripts.common import Variable, parameters_of
-
-needs_macaulay2 = pytest.mark.skipif(not shutil.which("M2"), reason="Macaulay2 is not installed")
-needs_singular = pytest.mark.skipif(not shutil.which("Singular"), reason="Singular is not installed")
 
 NAMES = ["pi", "l", "R", "x_1", "x", "1_y", 'a"; exit 1; "', "a\\", "é 变", "two\nlines", "007", 7, "-- //"]
 FACTOR = st.parse_graph("L [latent]; L -> {1 2 3 4}")
@@ -93,7 +89,7 @@ def test_sympy_gets_the_entries(moments):
     assert (st.N if moments else st.C)["it's", "x_1"] in found
 
 
-@needs_macaulay2
+@needs("M2")
 def test_macaulay2_gets_the_same_values(tmp_path):
     source, expected = "l = 1; p = 2; q = 3;\n", []
     for polynomial in polynomials():
@@ -111,7 +107,7 @@ def test_macaulay2_gets_the_same_values(tmp_path):
     assert macaulay2(tmp_path, source) == [*expected, "true", "0"]
 
 
-@needs_singular
+@needs("Singular")
 def test_singular_gets_the_same_values(tmp_path):
     source, expected = "", []
     for polynomial in polynomials():
@@ -152,7 +148,7 @@ def graphical_models(tmp_path_factory):
     return dict(zip(MIXED, zip(lines[::2], separations, strict=True), strict=True))
 
 
-@needs_macaulay2
+@needs("M2")
 def test_against_graphical_models(graphical_models):
     """`gaussianParametrization` is the same map, and `trekSeparation` gives the same vanishing minors."""
     vanishing = 0

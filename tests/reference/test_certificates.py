@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 
 import pytest
-from support import run_cli
+from support import literal_graph, run_cli
 
 from symtrek import certificates as cert
 from symtrek import reference as ref
@@ -95,7 +95,7 @@ def test_misuse_is_refused():
 
 def test_a_polynomial_is_written_alike_whichever_code_computed_it():
     graph, sides = Graph([(2, 10)], [(2, 9, 10)]), [["2", "10"], ["9", "10"]]
-    literal = ref.minor(ref.Graph(graph.vertices, graph.edges, graph.multidirected), sides)
+    literal = ref.minor(literal_graph(graph), sides)
     assert cert.determinant_equals(literal) == cert.determinant_equals(check(graph, sides).algebra.polynomial)
 
 
