@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count, takewhile, zip_longest
 from typing import Any
 
@@ -14,7 +15,7 @@ from symtrek.errors import Contradiction, QueryError, Undecided
 from symtrek.evidence import UNDECIDED, Evidence, Unknown, truth_to_json
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
 from symtrek.graphs.json_format import vertices_to_json
-from symtrek.graphs.minor import Indices, Minor
+from symtrek.graphs.minor import Indices, Minor, tensor_name
 from symtrek.graphs.names import Vertex, name_of, quoted
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.search.candidates import Candidates
@@ -38,6 +39,8 @@ class Comparison(Displayed):
     vanishes_on: int | None = None  # 0 for the first graph, 1 for the second
     nonzero: Verdict | None = None  # the same minor on the other graph
     limit: str | None = None
+    moments: bool = False
+    disjoint: bool = False  # whether only minors with no vertex on two sides were searched
 
     @property
     def differ(self) -> bool | Unknown:
@@ -50,6 +53,11 @@ class Comparison(Displayed):
             return self.constraint.evidence
         return Evidence.UNDECIDED if self.limit else Evidence.NO_COUNTEREXAMPLE
 
+    @property
+    def kind(self) -> str:
+        """Which minors were searched."""
+        return f"of {tensor_name(self.moments)}s{' with disjoint sides' if self.disjoint else ''}"
+
     def __bool__(self) -> bool:
         raise TypeError("a Comparison is neither true nor false; read its .differ")
 
@@ -57,6 +65,8 @@ class Comparison(Displayed):
         return {
             "differ": truth_to_json(self.differ),
             "evidence": self.evidence,
+            "tensor": tensor_name(self.moments),
+            "disjoint": self.disjoint,
             "vertices": vertices_to_json(self.vertices),
             "searched": [{"order": order, "size": size} for order, size in self.searched.items()],
             "vanishes_on": None if self.vanishes_on is None else GRAPHS[self.vanishes_on],
@@ -83,6 +93,8 @@ class Comparison(Displayed):
             lines.append(
                 f"  {'' if i else 'agree at':11}order {order}, {'entries only' if size == 1 else sizes}"
             )
+        if self.moments or self.disjoint:
+            lines.append(f"  minors     {self.kind}")
         shown = (
             ", ".join(map(quoted, self.vertices)) if len(self.vertices) <= 12 else f"{len(self.vertices):,}"
         )
@@ -121,17 +133,16 @@ def compare(
     Candidates(len(vertices), order, 1 if size is None else size, disjoint=disjoint)  # refuses a bad range
     budget = Budget(max_terms=max_terms, timeout=timeout)
     searched: dict[int, int] = {}
+    result = partial(Comparison, vertices, searched, moments=moments, disjoint=disjoint)
     try:
         for candidates in _iter_range(len(vertices), order, size, disjoint=disjoint):
             if found := _first_difference(graphs, positions, candidates, moments=moments, budget=budget):
                 which, constraint = found
-                return Comparison(
-                    vertices, searched, constraint, which, _nonzero(graphs[1 - which], constraint, budget)
-                )
+                return result(constraint, which, _nonzero(graphs[1 - which], constraint, budget))
             searched[candidates.order] = candidates.size
     except Undecided as error:
-        return Comparison(vertices, searched, limit=str(error))
-    return Comparison(vertices, searched)
+        return result(limit=str(error))
+    return result()
 
 
 def _iter_range(vertices: int, highest: int, largest: int | None, *, disjoint: bool) -> Iterator[Candidates]:

@@ -283,3 +283,12 @@ def test_compare_states_its_range():
     late = run_cli("compare", complete_dag(30), complete_dag(30), "--size", 9, "--timeout", 0.1)
     assert (late.status, late.out.startswith("undecided")) == (3, True)
     assert "no observed vertex in common" in run_cli("compare", "a -> b", "A -> B").err
+
+
+def test_a_comparison_states_which_minors_it_searched():
+    """Only a minor with a vertex on both sides tells a chain from a triangle."""
+    graphs = st.parse_graph("1 -> 2 -> 3"), complete_dag(3)
+    assert st.compare(*graphs, order=2).differ
+    same = st.compare(*graphs, order=2, disjoint=True, moments=True)
+    assert not same.differ and "of moments with disjoint sides" in str(same)
+    assert same.to_json()["tensor"] == "moment" and same.to_json()["disjoint"]

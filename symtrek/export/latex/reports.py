@@ -51,5 +51,5 @@ def comparison_blocks(comparison: Comparison, notation: Notation) -> Iterator[Bl
         ranges = ", or of ".join(
             f"order ${k}$ and size at most ${n}$" for k, n in comparison.searched.items()
         )
-        yield Prose(f"No minor searched, of {ranges}, tells the graphs apart on the vertices")
+        yield Prose(f"No minor {comparison.kind}, of {ranges}, tells the graphs apart on the vertices")
         yield Lines([[notation.set(comparison.vertices)]])
