@@ -90,14 +90,14 @@ def test_where_the_greedy_packing_gets_stuck_on_a_mid_sized_graph(monkeypatch):
 
     monkeypatch.setattr(strategy, "cut_where_stuck", recorded)
     chance = random.Random(0)
-    graph = Graph([(chance.randrange(v), v) for v in range(1, 70) for _ in range(2)])
+    graph = Graph([(chance.randrange(v), v) for v in range(25, 70) for _ in range(3)])
     for _ in range(300):
         size = chance.randint(2, 4)
-        sides = [chance.sample(range(70), size) for _ in range(3)]
+        sides = [chance.sample(range(25, 70), size) for _ in range(3)]
         nonzero = isinstance(cumulants(graph).evaluate(*sides), NonzeroAt)
         assert bool(find_trek_system(graph, sides)) == nonzero
         assert not (find_separator(graph, sides) and nonzero)
-    assert 10 < cuts.count(None) < len(cuts) - 10  # it both found cuts and gave up
+    assert any(cuts) and cuts.count(None) > 50  # it both found cuts and gave up
 
 
 @pytest.mark.parametrize("order", [2, 3, 6])
@@ -156,8 +156,7 @@ def test_a_wrong_witness_is_never_returned(monkeypatch):
 
 def test_a_small_refutation_loads_nothing_heavy():
     script = (
-        "import sys; from symtrek.graphs.graph import Graph; from symtrek.treks.greedy import cut_where_stuck
-from symtrek.treks.search import *\n"
+        "import sys; from symtrek.graphs.graph import Graph; from symtrek.treks.search import *\n"
         "print(find_trek_system(Graph([(1, 3), (2, 3), (3, 4)]), [[1, 4], [2, 4], [3, 4]]),"
         "*{'ortools', 'networkx', 'sympy', 'numpy'} & set(sys.modules))"
     )
