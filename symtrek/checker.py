@@ -15,6 +15,7 @@ from symtrek.polynomials.polynomial import Polynomial
 from symtrek.treks.criterion import decide_criterion
 from symtrek.treks.listing import iter_systems
 from symtrek.treks.trek import TrekSystem
+from symtrek.validation import check_whole_number
 from symtrek.verdict import Cancellation, Verdict
 
 _MOST_SYSTEMS = 500
@@ -40,6 +41,7 @@ def check(
     (False, False, True)
     """
     minor = Minor.of(graph, sides, moments=moments)
+    check_whole_number("max_terms", max_terms, 1)
     budget = Budget(max_terms=max(max_terms, MAX_TERMS), timeout=timeout)
     algebra = decide_minor(minor, max_terms=max_terms, seed=seed, budget=budget.within(share=0.5))
     criterion = decide_criterion(minor, as_printed=False, budget=budget)

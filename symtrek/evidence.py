@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum, StrEnum
+from fractions import Fraction
 from typing import Final, NoReturn
 
 from symtrek.errors import Undecided
@@ -34,3 +35,15 @@ UNDECIDED: Final = Unknown.UNDECIDED
 
 def truth_to_json(truth: bool | Unknown) -> bool | str:
     return truth.value if isinstance(truth, Unknown) else truth
+
+
+def rounded_up(chance: Fraction) -> str:
+    """To a power of two.
+
+    >>> rounded_up(Fraction(1, 9)), rounded_up(Fraction(2, 3)), rounded_up(Fraction(0))
+    ('2^-3', '1', '0')
+    """
+    if not chance:
+        return "0"
+    bits = (chance.denominator // chance.numerator).bit_length() - 1
+    return f"2^-{bits}" if bits else "1"

@@ -20,10 +20,10 @@ class Budget:
     __slots__ = ("_deadline", "max_terms", "timeout")
 
     def __init__(self, *, max_terms: int = MAX_TERMS, timeout: float | None = TIMEOUT) -> None:
-        if not max_terms >= 1:
-            raise QueryError(f"max_terms must be at least 1, got {max_terms}")
-        if timeout is not None and not timeout > 0:
-            raise QueryError(f"timeout must be a positive number of seconds, got {timeout}")
+        if not isinstance(max_terms, int | float) or not max_terms >= 1:
+            raise QueryError(f"max_terms must be at least 1, got {max_terms!r}")
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+            raise QueryError(f"timeout must be a positive number of seconds, got {timeout!r}")
         self.max_terms = max_terms
         self.timeout = math.inf if timeout is None else timeout
         self._deadline = time.monotonic() + self.timeout

@@ -32,7 +32,7 @@ Sides = Sequence[Sequence[str]]
 Polynomial = dict[tuple[tuple[str, ...], ...], int]
 
 FORMAT, VERSION = "symtrek-certificate", 1
-MAX_STEPS = 5_000_000
+MAX_STEPS = 10_000_000
 MAX_BYTES = 20_000_000
 
 

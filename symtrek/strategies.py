@@ -14,6 +14,7 @@ from hypothesis import strategies as hs
 from symtrek.errors import QueryError
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
 from symtrek.graphs.names import Vertex
+from symtrek.validation import check_whole_number
 
 __all__ = ["cases", "dags", "latent_graphs", "mixed_graphs", "polytrees", "sides"]
 
@@ -32,8 +33,8 @@ def mixed_graphs(
     *, min_vertices: int = 2, max_vertices: int = 6, max_multidirected: int = 3, max_edge_order: int = 4
 ) -> hs.SearchStrategy[Graph]:
     """DAGs with multidirected edges, which may overlap or lie inside one another. They shrink to DAGs."""
-    _check_range("max_multidirected", 0, max_multidirected)
-    _check_range("max_edge_order", 2, max_edge_order)
+    check_whole_number("max_multidirected", max_multidirected, 0)
+    check_whole_number("max_edge_order", max_edge_order, 2)
 
     @hs.composite
     def build(draw: hs.DrawFn, dag: Graph) -> Graph:
@@ -72,9 +73,9 @@ def sides(
     They shrink to small sides of the first vertices.
     """
     observed = as_graph(graph).observed
-    _check_range("order", 2, order)
-    _check_range("min_size", 1, min_size)
-    _check_range("max_size", min_size, max_size)
+    check_whole_number("order", order, 2)
+    check_whole_number("min_size", min_size, 1)
+    check_whole_number("max_size", max_size, min_size)
     room = _room(len(observed), order, disjoint)
     if room < min_size:
         kind = "disjoint sides" if disjoint else "sides"
@@ -103,18 +104,13 @@ def cases(
     return build()
 
 
-def _check_range(name: str, least: int, value: int) -> None:
-    if not isinstance(value, int) or value < least:
-        raise QueryError(f"{name} must be a whole number, {least} or more, got {value!r}")
-
-
 def _room(vertices: int, order: int, disjoint: bool) -> int:
     return vertices // order if disjoint else vertices
 
 
 def _check_vertices(least: int, most: int) -> None:
-    _check_range("min_vertices", 1, least)
-    _check_range("max_vertices", least, most)
+    check_whole_number("min_vertices", least, 1)
+    check_whole_number("max_vertices", most, least)
 
 
 def _choose(draw: hs.DrawFn, among: Iterable[T], count: int) -> tuple[T, ...]:

@@ -86,17 +86,17 @@ class Verdict(Displayed):
         """One line, if the criterion as the paper prints it gives the other answer."""
         if {self.vanishes, self.predicted_as_printed} != {True, False}:
             return None
+        mixed = bool(self.minor.graph.multidirected)
         if self.minor.moments:
-            third = self.minor.order == 3 and not self.minor.graph.multidirected
-            statement = "Theorem 41" if third else "Conjecture 42"
+            number = "Theorem 41" if self.minor.order == 3 else "Conjecture 42"
         else:
-            statement = "Theorem 32" if self.minor.graph.multidirected else "Theorem 18"
+            number = "Theorem 32" if mixed else "Theorem 18"
+        statement = f"{number} as printed (arXiv v2)"
+        if mixed and self.minor.moments:
+            statement += ", with split-treks extended to multidirected edges,"
         if self.vanishes:
-            return f"{statement} as printed (arXiv v2) predicts a nonzero determinant, but the systems cancel"
-        return (
-            f"{statement} as printed (arXiv v2) predicts 0, but at odd order "
-            "an intersection on side 1 does not cancel"
-        )
+            return f"{statement} predicts a nonzero determinant, but the systems cancel"
+        return f"{statement} predicts 0, but at odd order an intersection on side 1 does not cancel"
 
     def __bool__(self) -> bool:
         raise TypeError("a Verdict is neither true nor false; read its .vanishes")

@@ -82,6 +82,11 @@ def test_the_note_names_the_statement(graph, sides, moments, statement):
     assert note.startswith(f"{statement} as printed (arXiv v2) predicts 0")
 
 
+def test_the_note_owns_up_to_our_split_treks():
+    note = st.check(st.parse_graph("1; 2; 3 <-> 4"), digits("12 13 23 34"), moments=True).paper_note
+    assert "with split-treks extended to multidirected edges, predicts a nonzero" in note
+
+
 def test_cancelling_systems_are_shown():
     verdict = st.check(ONE_EDGE, digits("12 23 24 34"), moments=True)
     assert verdict.criterion.vanishes is st.UNDECIDED

@@ -44,6 +44,7 @@ class Columns:
 
     def minors(self, weight: Weights, bounded: Bounded) -> dict[Rows, Any]:
         """Each minor that is not zero, by its ascending rows. Unsigned, the rows may repeat."""
+        bounded.admit(0)
         if self.bound > bounded.capacity and len(set(self._side)) == len(self._side):
             # A rehearsal on counts refuses at once what is too large. Equal columns would mislead it.
             self._expand(lambda tail, head: 1, 1, False, self._watch(int, bounded.capacity, bounded.budget))

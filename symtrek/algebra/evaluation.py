@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from flint import nmod_mat
-
-from symtrek.algebra.hyperdeterminant import dense_determinant
-from symtrek.algebra.modular import Extent, Extents, NonzeroAt, ZeroAtPoints, zero_test
+from symtrek.algebra.modular import (
+    Extent,
+    Extents,
+    NonzeroAt,
+    ZeroAtPoints,
+    check_determinant,
+    residue_determinant,
+    zero_test,
+)
 from symtrek.algebra.point import Point
 from symtrek.algebra.substitution import has_parameter
 from symtrek.graphs.graph import Graph
@@ -138,8 +142,5 @@ class _Residues:
         return pow(base, exponent, self._prime)
 
     def determinant(self, cells: list[int], size: int, order: int) -> int:
-        if order == 2:
-            return int(nmod_mat(size, size, cells, self._prime).det())
-        if math.comb(size, size // 2) ** (order - 1) * size > self._budget.max_terms:
-            raise self._budget.too_large(f"even at a point, a determinant of order {order} and size {size}")
-        return int(dense_determinant(cells, size, order, self._budget)) % self._prime
+        check_determinant(size, order, self._budget)
+        return residue_determinant(cells, size, order, self._prime, self._budget)

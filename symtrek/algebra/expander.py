@@ -8,7 +8,7 @@ alternating, and R₁ may hold repeats. This is multilinear algebra, and assumes
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from flint import fmpz_mpoly
 
@@ -21,6 +21,8 @@ from symtrek.polynomials.bounded import Bounded
 from symtrek.polynomials.parameters import Parameter
 from symtrek.polynomials.polynomial import Polynomial
 from symtrek.polynomials.ring import Ring
+
+_TERMS_UNWATCHED = 10_000  # below this, looking at the clock costs more than the arithmetic
 
 
 def expand_minor(minor: Minor, budget: Budget) -> Polynomial:
@@ -62,13 +64,20 @@ class _Expansion:
             factors[j] = sides[j].minors(weights, bounded)
             if not factors[j]:
                 return Polynomial.of(0)
+            bounded.hold(sum(map(len, factors[j].values())))
 
         bounded.admit(len(indices) // 8)
         values = noise.entries(bounded.ring)
         entries = {tuple([number[v] for v in index]): values[key] for index, key in ascending.items()}
+
+        def watch(minors: Collection[fmpz_mpoly]) -> None:
+            budget.check_items(len(minors), "the polynomial")
+            bounded.admit(sum(map(len, minors)))
+
+        # The earliest rows come first. They give the largest parts, so what is too large is soon known.
         parts = (
             bounded.multiply(_contract(minors, factors[1:], bounded), factors[0][rows])
-            for rows, minors in iter_minors(entries, factors, budget)
+            for rows, minors in iter_minors(entries, factors, watch)
         )
         return Polynomial(bounded.ring, bounded.total(parts))
 
@@ -111,17 +120,18 @@ def _contract(
     table: dict[tuple[Rows, ...], fmpz_mpoly], factors: list[dict[Rows, fmpz_mpoly]], bounded: Bounded
 ) -> fmpz_mpoly:
     """Σ table[R₂,…,R_k] · ∏ factors[j][Rⱼ], summing over one side at a time."""
+    multiply, unwatched = bounded.multiply, min(bounded.capacity, _TERMS_UNWATCHED)
     for factor in reversed(factors):
         smaller: dict[tuple[Rows, ...], fmpz_mpoly] = {}
         held = 0
         for rows, value in table.items():
-            term = bounded.multiply(value, factor[rows[-1]])
-            key = rows[:-1]
-            if key in smaller:
-                held -= len(smaller[key])
-                term = smaller[key] + term
+            term = multiply(value, factor[rows[-1]])
+            if (earlier := smaller.get(key := rows[:-1])) is not None:
+                held -= len(earlier)
+                term += earlier
             smaller[key] = term
             held += len(term)
-            bounded.admit(held)
+            if held > unwatched:
+                bounded.admit(held)
         table = smaller
     return table[()]

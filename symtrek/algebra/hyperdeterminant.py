@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
+from operator import length_hint
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mat
@@ -13,6 +14,7 @@ from symtrek.errors import QueryError
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 
 Rows: TypeAlias = tuple[int, ...]
+Watch: TypeAlias = Callable[[Collection[Any]], None]  # is shown a growing table now and then, and may raise
 
 
 def hyperdeterminant(array: Any, *, max_terms: int = MAX_TERMS, timeout: float | None = TIMEOUT) -> Any:
@@ -40,19 +42,24 @@ def dense_determinant(cells: Sequence[Any], size: int, order: int, budget: Budge
         for index, cell in zip(product(range(size), repeat=order), cells, strict=True)
         if cell != 0
     }
+
+    def watch(minors: Collection[Any]) -> None:
+        terms = sum(map(length_hint, minors))  # none for a number
+        budget.check_items(len(minors) + terms // 4, "the table of minors")
+
     everything = tuple(range(size))
-    for _, minors in iter_minors(entries, [[everything]] * order, budget):
+    for _, minors in iter_minors(entries, [[everything]] * order, watch):
         return minors[(everything,) * (order - 1)]
     return cells[0] * 0
 
 
 def iter_minors(
-    entries: Mapping[Rows, Any], wanted: Sequence[Collection[Rows]], budget: Budget
+    entries: Mapping[Rows, Any], wanted: Sequence[Collection[Rows]], watch: Watch
 ) -> Iterator[tuple[Rows, dict[tuple[Rows, ...], Any]]]:
     """The minors of a sparse tensor on every choice of one ascending tuple from each of `wanted`.
 
-    Yields each tuple of the first index, which may hold repeats, with its minors by the other tuples. Minors
-    with no term at all are left out. Smaller minors are shared by all the larger ones that contain them.
+    Yields each tuple of the first index, the greatest first, with its minors by the other tuples. Only that
+    tuple may hold repeats. Minors with no term at all are left out, and smaller minors are computed once.
     """
     axes: list[_Axis] = []
     for choices in wanted[1:]:
@@ -71,21 +78,22 @@ def iter_minors(
     # A minor is keyed by the rows it has used, one bit each. `path` holds those of each prefix of `rows`.
     path: list[dict[int, Any]] = [{0: 1}]
     previous: Rows = ()
-    for rows in sorted(wanted[0]):
+    for rows in sorted(wanted[0], reverse=True):
         shared = next((i for i, row in enumerate(previous) if row != rows[i]), 0)
         del path[shared + 1 :]
         previous = rows
         while path[-1] and len(path) <= len(rows):
-            path.append(_add_slice(path[-1], slices.get(rows[len(path) - 1], []), axes, budget))
+            path.append(_add_slice(path[-1], slices.get(rows[len(path) - 1], []), axes, watch))
         if path[-1]:
             yield rows, {tuple([a.rows[used & a.field] for a in axes]): v for used, v in path[-1].items()}
 
 
 def _add_slice(
-    minors: dict[int, Any], entries: list[tuple[int, int, tuple[Any, Any]]], axes: list[_Axis], budget: Budget
+    minors: dict[int, Any], entries: list[tuple[int, int, tuple[Any, Any]]], axes: list[_Axis], watch: Watch
 ) -> dict[int, Any]:
     larger: dict[int, Any] = {}
-    for used, minor in minors.items():
+    due = 1
+    for done, (used, minor) in enumerate(minors.items()):
         barred = 0
         for axis in axes:
             barred |= axis[used & axis.field]
@@ -96,7 +104,9 @@ def _add_slice(
                     term = minor * term
                 key = used | bits
                 larger[key] = larger[key] + term if key in larger else term
-        budget.check_items(len(larger), "the table of minors")
+        if done == due:
+            watch(larger.values())
+            due += 2 + due // 4
     return larger
 
 

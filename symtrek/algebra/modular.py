@@ -101,18 +101,26 @@ def zero_test(
     return needed
 
 
+def check_determinant(size: int, order: int, budget: Budget) -> None:
+    steps = size**2 if order == 2 else sum((math.comb(size, i) * size) ** (order - 1) for i in range(size))
+    if steps > budget.max_terms:
+        raise budget.too_large(f"even at a point, a determinant of order {order} and size {size}")
+
+
+def residue_determinant(cells: list[int], size: int, order: int, prime: int, budget: Budget) -> int:
+    if order == 2:
+        return int(nmod_mat(size, size, cells, prime).det())
+    return int(dense_determinant(cells, size, order, budget)) % prime
+
+
 def evaluate_minor(minor: Minor, *, seed: int = 0, budget: Budget) -> NonzeroAt | ZeroAtPoints:
     """Definition 9 on the entries' residues."""
     size, order = minor.size, minor.order
-    steps = sum((math.comb(size, rows) * size) ** (order - 1) for rows in range(size))
-    if (size**2 if order == 2 else steps) > budget.max_terms:
-        raise budget.too_large(f"even at a point, a determinant of order {order} and size {size}")
+    check_determinant(size, order, budget)
 
     def value(point: Point) -> int:
         cells = list(map(point.moment if minor.moments else point.cumulant, product(*minor.indices)))
-        if order == 2:
-            return int(nmod_mat(size, size, cells, point.prime).det())
-        return int(dense_determinant(cells, size, order, budget))
+        return residue_determinant(cells, size, order, point.prime, budget)
 
     # Each term of the determinant uses every vertex of every side once, as the diagonal does.
     extents = Extents(minor.graph, {vertex for side in minor.indices for vertex in side})

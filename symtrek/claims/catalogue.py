@@ -35,15 +35,15 @@ def paper_claims() -> list[Claim]:
 
 
 def correction_of(claim: Claim) -> Claim | None:
-    return _BY_ID.get(claim.id + _CORRECTED) if _is_from_paper(claim) else None
+    return _BY_ID.get(claim.id + _CORRECTED) if is_from_paper(claim) else None
 
 
 def is_correction(claim: Claim) -> bool:
-    return claim.id.endswith(_CORRECTED) and _is_from_paper(claim)
+    return claim.id.endswith(_CORRECTED) and is_from_paper(claim)
 
 
-def _is_from_paper(claim: Claim) -> bool:
-    return claim.id in _BY_ID and _BY_ID[claim.id].statement == claim.statement
+def is_from_paper(claim: Claim) -> bool:
+    return _BY_ID.get(claim.id) is claim
 
 
 def find_claim(claim: Claim | str) -> Claim:

@@ -14,13 +14,15 @@ from symtrek.evidence import UNDECIDED
 from symtrek.graphs.graph import GraphLike
 from symtrek.graphs.minor import Minor, Sides
 from symtrek.limits import Budget
+from symtrek.validation import check_whole_number
 
 GraphClass: TypeAlias = Literal["dags", "mixed", "latent", "polytrees"]
-CLASS_NAMES: dict[GraphClass, str] = {
-    "dags": "DAGs",
-    "mixed": "mixed graphs",
-    "latent": "DAGs with latent vertices",
-    "polytrees": "polytrees",
+#: What one graph of each class is called, and what several are.
+CLASS_NAMES: dict[GraphClass, tuple[str, str]] = {
+    "dags": ("DAG", "DAGs"),
+    "mixed": ("mixed graph", "mixed graphs"),
+    "latent": ("DAG with latent marks", "DAGs with latent marks"),
+    "polytrees": ("polytree", "polytrees"),
 }
 
 #: Which changes of the sides leave a claim's truth alone, beside relabelling the graph.
@@ -110,8 +112,7 @@ class Claim:
             )
         if self.instances is not None:
             raise QueryError(f"{self.id} is about {self.instances.description}; use verify for it")
-        if order < self.min_order:
-            raise QueryError(f"order must be at least {self.min_order} for {self.id}, got {order}")
+        check_whole_number(f"the order for {self.id}", order, self.min_order)
         if self.orders is not None and order not in self.orders:
             orders = " or ".join(map(str, self.orders))
             raise QueryError(f"order must be {orders} for {self.id}, got {order}")
@@ -197,8 +198,8 @@ def claim(  # type: ignore[misc]  # the overloads do not repeat the options
     listed = None if orders is None else tuple(orders)
     if listed == () or min(min_order, *listed or [2]) < 2:
         raise QueryError(f"orders must be 2 or more, got {listed if listed is not None else min_order}")
-    if max_size is not None and max_size < 1:
-        raise QueryError(f"max_size must be at least 1, got {max_size}")
+    if max_size is not None:
+        check_whole_number("max_size", max_size, 1)
 
     def build(function: Test) -> Claim:
         if callable(facts):

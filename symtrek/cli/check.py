@@ -51,17 +51,17 @@ def check(
         timeout=timeout,
         seed=seed,
     )
-    if json:
-        options.print_json(verdict.to_json())
-    elif output.is_latex:
-        if (polynomial := verdict.algebra.polynomial) is not None:
-            output = output.for_screen(len(polynomial), screenful(polynomial))
-        output.write_latex(verdict)
-    else:
-        print(verdict)
+    try:
+        if certificate is not None and verdict.evidence is not Evidence.UNDECIDED:
+            from symtrek.certificates import certificate_of, write_certificate
+
+            write_certificate(certificate, certificate_of(verdict))
+    finally:  # the certificate survives a closed pipe, and the verdict an unwritable file
+        if output.is_latex:
+            if (polynomial := verdict.algebra.polynomial) is not None:
+                output = output.for_screen(len(polynomial), screenful(polynomial))
+            output.write_latex(verdict)
+        else:
+            options.print_result(verdict, as_json=json)
     if verdict.evidence is Evidence.UNDECIDED:
         raise typer.Exit(options.UNDECIDED)
-    if certificate is not None:
-        from symtrek.certificates import certificate_of, write_certificate
-
-        write_certificate(certificate, certificate_of(verdict))

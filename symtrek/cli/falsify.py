@@ -48,10 +48,12 @@ def falsify(
             progress=progress,
         )
     set_hypothesis_home_dir(None)
-    options.print_result(result, as_json=json)
-    if result.counterexample is not None:
-        if certificate is not None:
+    try:
+        if result.counterexample is not None and certificate is not None:
             write_certificate(certificate, result.certificate())
+    finally:
+        options.print_result(result, as_json=json)
+    if result.counterexample is not None:
         raise typer.Exit(options.FOUND)
     if result.evidence is Evidence.UNDECIDED:
         raise typer.Exit(options.UNDECIDED)

@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
@@ -39,6 +39,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(write_through=False)  # results come in millions of short pieces
     sys.exit(run(sys.argv[1:]))
 
 
@@ -65,13 +67,21 @@ def _writing() -> Iterator[None]:
         yield
         sys.stdout.flush()
     except OSError as error:
-        if error.filename is None:  # or Python would try again as it exits
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.filename is None:
+            _discard(sys.stdout)
         raise FileError(f"cannot write {error.filename or 'the output'}: {error.strerror}") from None
 
 
+def _discard(stream: TextIO) -> None:
+    """Or Python would try to write to it again as it exits, and change the status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def _fail(message: str, status: int) -> int:
-    print("symtrek:", " ".join(message.splitlines()), file=sys.stderr)
+    try:
+        print("symtrek:", " ".join(message.splitlines()), file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
     return status
 
 

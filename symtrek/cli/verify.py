@@ -17,9 +17,9 @@ from symtrek.search.story import story
 from symtrek.search.verification import Status, Verification
 
 _LEGEND = """
-These findings concern arXiv:2001.10426v2. "No counterexample" covers only the range shown, which lists the
-most vertices for each order. A counterexample can be pasted after `symtrek check`.
-`symtrek verify theorem-18` tells one story in full, and --effort widens the ranges."""
+These findings concern arXiv:2001.10426v2. "No counterexample" covers only the range shown, where n is the
+size of a side and a span varies with the order. A counterexample is shown for the lowest order, as the
+arguments of `symtrek check`. `symtrek verify theorem-18` tells one story; --effort widens the ranges."""
 
 
 def verify(

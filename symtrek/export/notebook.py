@@ -11,7 +11,7 @@ from symtrek.errors import Undecided
 from symtrek.export.latex.blocks import blocks_of
 from symtrek.export.latex.layout import as_markdown, as_math
 from symtrek.export.latex.notation import Notation
-from symtrek.export.latex.verify_table import HEADINGS, cells
+from symtrek.export.latex.verify_table import HEADINGS
 from symtrek.export.latex.worked_example import worked_example
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor
@@ -78,7 +78,7 @@ def _mathematics(value: object) -> dict[str, str]:
 def _table(report: Verification) -> str:
     rows = [_row("th", HEADINGS)]
     for statement in report:
-        for name, status, orders, detail in cells(statement):
+        for name, status, orders, detail in statement.lines():
             words = "" if status is None else status.words
             contents = [
                 ("&#8195;" if name[:1] == " " else "") + html.escape(name.strip()),

@@ -7,16 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from symtrek.graphs.bits import members
 from symtrek.graphs.graph import Graph
-
-
-def members(mask: int) -> list[int]:
-    """The positions of the set bits.
-
-    >>> members(0b1010)
-    [1, 3]
-    """
-    return [bit for bit in range(mask.bit_length()) if mask >> bit & 1]
 
 
 @dataclass(frozen=True, eq=False)

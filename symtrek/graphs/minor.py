@@ -73,6 +73,19 @@ class Minor:
     def size(self) -> int:
         return len(self.indices[0])
 
+    def restricted_to(self, kept: Set[Vertex]) -> Minor:
+        """On the subgraph of these vertices, which hold the sides and become 1, 2, … in their order."""
+        graph = self.graph
+        label = {vertex: i for i, vertex in enumerate((v for v in graph.vertices if v in kept), start=1)}
+
+        def renamed(groups: Sides, least: int) -> list[list[int]]:
+            parts = ([label[vertex] for vertex in group if vertex in label] for group in groups)
+            return [part for part in parts if len(part) >= least]
+
+        edges, multidirected = renamed(graph.edges, 2), renamed(graph.multidirected, 2)
+        smaller = Graph(edges, multidirected, label.values(), *renamed([graph.latent], 0))
+        return Minor.of(smaller, renamed(self.sides, 0), moments=self.moments)
+
     def to_json(self) -> dict[str, Any]:
         return {
             "graph": graph_to_json(self.graph),

@@ -13,47 +13,60 @@ from symtrek.polynomials.ring import Ring, portion
 _BYTES_PER_TERM = 72  # the limit on terms assumes this; wider terms count for more
 _FREE_BYTES = 1 << 25
 _MOST_COLLISIONS = 40  # a product with more pairs of terms than this many times the limit is not attempted
+_PORTIONS = 4
 _POWER_BY_PRODUCTS = 4
 
 
 class Bounded:
     """Arithmetic in one ring under one budget."""
 
-    __slots__ = ("_bytes", "_width", "budget", "capacity", "ring")
+    __slots__ = ("_bytes", "_held", "_width", "budget", "capacity", "ring")
 
     def __init__(self, ring: Ring, budget: Budget) -> None:
         self.ring = ring
         self.budget = budget
         self._width = 16 + len(ring.parameters)  # FLINT spends a byte a variable on every term
         self._bytes = max(budget.max_terms * _BYTES_PER_TERM, _FREE_BYTES)
+        self._held = 0  # the terms that unfinished work keeps in memory
         self.capacity = min(budget.max_terms, self._bytes // self._width)
 
     def admit(self, terms: int) -> None:
-        if terms > self.capacity:
+        """Refuse a polynomial that is past the limit, or that would not fit beside what is held."""
+        if terms > self.capacity or (terms + self._held) * self._width > self._bytes:
             raise self.budget.too_large("the polynomial")
         self.budget.check_time()
 
+    def hold(self, terms: int) -> None:
+        self._held += terms
+
     def multiply(self, left: fmpz_mpoly, right: fmpz_mpoly) -> fmpz_mpoly:
         pairs = len(left) * len(right)
-        if pairs <= self.capacity:
+        if pairs <= self.capacity and (pairs + self._held) * self._width <= self._bytes:
             return left * right
         short, long = sorted((left, right), key=len)
-        self.admit(max(len(long), pairs // _MOST_COLLISIONS))
-        step = max(self.capacity // len(long) // 2, 1)
-        return self.total(long * portion(short, i, i + step) for i in range(0, len(short), step))
+        if pairs > self.capacity * _MOST_COLLISIONS:
+            raise self.budget.too_large("the polynomial")
+        step = max(self.capacity // _PORTIONS // max(len(long), 1), 1)
+        self.hold(len(long))
+        self.admit(len(long))
+        product = self.total(long * portion(short, i, i + step) for i in range(0, len(short), step))
+        self.hold(-len(long))
+        return product
 
     def total(self, parts: Iterable[fmpz_mpoly]) -> fmpz_mpoly:
         """The sum. Parts of like size are merged first, so that no term is copied often."""
         stack: list[fmpz_mpoly] = []
-        held = 0
+        below = 0
         for part in parts:
-            held += len(part)
-            while stack and (len(stack[-1]) <= 2 * len(part) or held > self.capacity):
-                held -= len(stack[-1]) + len(part)
+            self.hold(-below)
+            while stack and (len(stack[-1]) <= 2 * len(part) or below + len(part) > self.capacity):
+                below -= len(stack[-1])
                 part = stack.pop() + part
-                held += len(part)
-            self.admit(held)
             stack.append(part)
+            below += len(part)
+            self.admit(below)
+            self.hold(below)
+        self.hold(-below)
         while len(stack) > 1:
             stack.append(stack.pop() + stack.pop())
         return stack[0] if stack else self.ring.context.constant(0)

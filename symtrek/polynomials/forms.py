@@ -127,17 +127,14 @@ def _exact(number: int | Fraction) -> fmpq:
 def _spelled(polynomial: Polynomial, spell: Callable[[Parameter, int], str]) -> Iterator[Spelled]:
     """Exponent vectors come one at a time, in constant memory, but each costs as much as the ring is wide."""
     widest = 0 if len(polynomial) <= _FEW_TERMS else 64 if len(polynomial) <= _MANY_TERMS else 200
-    if len(polynomial._ring.parameters) < widest and polynomial.degree <= _FEW_TERMS:
+    if len(polynomial.parts[0].parameters) < widest and polynomial.degree <= _FEW_TERMS:
         return _from_vectors(polynomial, spell)
     return _from_powers(polynomial, spell)
 
 
 def _from_vectors(polynomial: Polynomial, spell: Callable[[Parameter, int], str]) -> Iterator[Spelled]:
-    parameters, numerator, denominator = (
-        polynomial._ring.parameters,
-        polynomial._numerator,
-        polynomial._denominator,
-    )
+    ring, numerator, denominator = polynomial.parts
+    parameters = ring.parameters
     table = [
         ["", *(spell(parameter, exponent + 1) for exponent in range(int(degree)))]
         for parameter, degree in zip(parameters, numerator.degrees(), strict=True)

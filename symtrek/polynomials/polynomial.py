@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz, fmpz_mpoly
 
 from symtrek.display import Displayed
-from symtrek.errors import QueryError
+from symtrek.errors import QueryError, TooLarge
 from symtrek.limits import Budget
 from symtrek.polynomials.bounded import Bounded
 from symtrek.polynomials.moment_formula import MomentFormula
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 Number: TypeAlias = int | Fraction
 Operand: TypeAlias = "Polynomial | Number | sympy.Expr"
+
+_MOST_FACTORED = 500_000  # terms, which take FLINT several seconds
 
 
 class Term(NamedTuple):
@@ -112,6 +114,11 @@ class Polynomial(Displayed):
         )
 
     @property
+    def parts(self) -> tuple[Ring, fmpz_mpoly, int]:
+        """The ring, the numerator and the denominator, for the kernels that work on FLINT directly."""
+        return self._ring, self._numerator, self._denominator
+
+    @property
     def is_zero(self) -> bool:
         return self._numerator.is_zero()
 
@@ -157,8 +164,13 @@ class Polynomial(Displayed):
             raise QueryError(f"modulus must be 2 or more and prime to the denominators, got {modulus}")
         return int(result.p) * pow(int(result.q), -1, modulus) % modulus
 
-    def factor(self) -> Factorization:
-        """The irreducible factors, smallest first."""
+    def factor(self, *, max_terms: int = _MOST_FACTORED) -> Factorization:
+        """The irreducible factors, smallest first. FLINT cannot be stopped, so the limit is on size."""
+        if len(self) > max_terms:
+            raise TooLarge(
+                f"{len(self):,} terms are past the limit of {max_terms:,} for factoring; "
+                "use the collected form, or factor(max_terms=...) in Python"
+            )
         constant, factors = self._numerator.factor()
         found = [(Polynomial(self._ring, factor), int(exponent)) for factor, exponent in factors]
         found.sort(key=lambda pair: (len(pair[0]), [p.sort_key() for p in pair[0].parameters]))

@@ -17,7 +17,7 @@ from symtrek.validation import check_whole_number
 
 Side: TypeAlias = tuple[int, ...]
 
-MAX_ORDER = 64
+MAX_ORDER = 10
 
 _CELLS_AT_ONCE = 1 << 16  # of all the subtensors in a batch; so few stay in the processor's cache
 _FEWEST_AT_ONCE = 1 << 10

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from symtrek.claims.claim import Claim, GraphClass
 from symtrek.errors import QueryError
-from symtrek.graphs.batch import GraphBatch, members
+from symtrek.graphs.batch import GraphBatch
+from symtrek.graphs.bits import members
 from symtrek.graphs.choices import SideChoices
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Indices, is_signed
@@ -158,7 +159,7 @@ def _marked(parents: Parents, families: NDArray[np.unsignedinteger[Any]]) -> tup
     vertices = parents.shape[1]
     sets = np.arange(1 << vertices, dtype=np.uint64)
     in_set = sets[:, None] >> sets[:vertices] & 1
-    used = members(int(np.bitwise_or.reduce(families)))
+    used = list(members(int(np.bitwise_or.reduce(families))))
     in_family = families[:, None] >> sets[used] & 1
     least = np.ones((len(parents), len(families)), dtype=np.bool_)
     for labels in itertools.permutations(range(vertices)):

@@ -72,7 +72,7 @@ class Falsification(Displayed):
         orders = ", ".join(map(str, self.orders))
         lines = [
             f"{self.claim.id}: {'refuted' if self.counterexample else self.evidence}",
-            f"sampled: {CLASS_NAMES[self.claim.graphs]} on up to {self.vertices} vertices, "
+            f"sampled: {CLASS_NAMES[self.claim.graphs][1]} on up to {self.vertices} vertices, "
             f"order {orders}, sides of size up to {self.size}",
             f"seed {self.seed}: {self.cases:,} cases, of which {self.trivial:,} trivial (a slice of no treks)"
             + (f" and {self.undecided:,} undecided" if self.undecided else ""),

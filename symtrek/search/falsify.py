@@ -19,6 +19,7 @@ from symtrek.limits import TIMEOUT, Budget
 from symtrek.search.falsification import Falsification
 from symtrek.search.shrinking import smallest
 from symtrek.treks.separators import is_separator
+from symtrek.validation import check_whole_number
 
 CASES = 3_000
 VERTICES = 6
@@ -64,8 +65,7 @@ def falsify(
         ("size", size, _MOST_VERTICES),
         ("cases", cases, 10**9),
     ):
-        if not isinstance(value, int) or not 1 <= value <= most:
-            raise QueryError(f"{name} must be a whole number from 1 to {most:,} for falsify, got {value!r}")
+        check_whole_number(name, value, 1, most)
     least = max(orders) if claim.disjoint else 1
     if vertices < least:
         raise QueryError(f"vertices must be at least {least} for that many disjoint sides, got {vertices}")

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import product
+from typing import Any
 
 from symtrek.claims.claim import Claim
 from symtrek.graphs.graph import Graph
-from symtrek.graphs.minor import Minor, Sides
-from symtrek.graphs.names import Vertex
+from symtrek.graphs.minor import Minor
 from symtrek.search.survey import survey
 
 _EFFORT = 8
@@ -33,40 +34,34 @@ def _measure(case: Minor) -> tuple[int, ...]:
 
 
 def _reductions(claim: Claim, case: Minor) -> Iterator[Minor]:
-    for graph, sides in _simpler(case.graph, case.sides):
-        if claim.graphs != "polytrees" or len(graph.edges) == len(graph.vertices) - 1:
-            yield Minor.of(graph, sides, moments=case.moments)
+    for smaller in _simpler(case):
+        if claim.graphs != "polytrees" or len(smaller.graph.edges) == len(smaller.graph.vertices) - 1:
+            yield smaller
 
 
-def _simpler(graph: Graph, sides: Sides) -> Iterator[tuple[Graph, Sides]]:
+def _simpler(case: Minor) -> Iterator[Minor]:
     """With one vertex, edge or mark less, or with shorter sides."""
-    edges, forks, vertices, latent = graph.edges, graph.multidirected, graph.vertices, graph.latent
-    for vertex in vertices:
-        if not any(vertex in side for side in sides):
-            yield _without(graph, sides, vertex, bypass=False)
-            if sum(vertex in edge for edge in edges) == 2:  # which keeps a tree a tree
-                yield _without(graph, sides, vertex, bypass=True)
-    for edge in edges:
-        yield Graph(set(edges) - {edge}, forks, vertices, latent), sides
-    for fork in forks:
-        others = set(forks) - {fork}
-        yield Graph(edges, others, vertices, latent), sides
+    graph = case.graph
+    edges, forks, latent = set(graph.edges), set(graph.multidirected), set(graph.latent)
+
+    def changed(**parts: Any) -> Minor:
+        same: dict[str, Any] = {"edges": edges, "multidirected": forks, "latent": latent}
+        return replace(case, graph=Graph(vertices=graph.vertices, **same | parts))
+
+    for vertex in graph.vertices:
+        if not any(vertex in side for side in case.sides):
+            others = set(graph.vertices) - {vertex}
+            yield case.restricted_to(others)
+            around = list(product((u for u, v in edges if v == vertex), (v for u, v in edges if u == vertex)))
+            if len(around) == 1 and sum(vertex in edge for edge in edges) == 2:  # a path through it
+                yield changed(edges=[*edges, *around]).restricted_to(others)
+    for edge in graph.edges:
+        yield changed(edges=edges - {edge})
+    for fork in graph.multidirected:
+        yield changed(multidirected=forks - {fork})
         for vertex in fork if len(fork) > 2 else ():
-            yield Graph(edges, [*others, set(fork) - {vertex}], vertices, latent), sides
-    for vertex in latent:
-        yield Graph(edges, forks, vertices, set(latent) - {vertex}), sides
-    for place in range(len(sides[0])) if len(sides[0]) > 1 else ():
-        yield graph, [[*side[:place], *side[place + 1 :]] for side in sides]
-
-
-def _without(graph: Graph, sides: Sides, gone: Vertex, *, bypass: bool) -> tuple[Graph, Sides]:
-    """The other vertices become 1, 2, …; with `bypass`, paths through the lost vertex become edges."""
-    label = {vertex: i for i, vertex in enumerate((v for v in graph.vertices if v != gone), start=1)}
-
-    def renamed(groups: Sides) -> list[list[int]]:
-        return [[label[vertex] for vertex in group if vertex != gone] for group in groups]
-
-    around = product((u for u, v in graph.edges if v == gone), (v for u, v in graph.edges if u == gone))
-    edges = [edge for edge in renamed([*graph.edges, *(around if bypass else ())]) if len(edge) == 2]
-    forks = [fork for fork in renamed(graph.multidirected) if len(fork) > 1]
-    return Graph(edges, forks, label.values(), *renamed([graph.latent])), renamed(sides)
+            yield changed(multidirected=[*forks - {fork}, set(fork) - {vertex}])
+    for vertex in graph.latent:
+        yield changed(latent=latent - {vertex})
+    for place in range(case.size) if case.size > 1 else ():
+        yield replace(case, indices=tuple(side[:place] + side[place + 1 :] for side in case.indices))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from symtrek import reference
 from symtrek.checker import check
 from symtrek.claims.claim import WHOLE, Claim
+from symtrek.evidence import rounded_up
 from symtrek.graphs.minor import Minor
 from symtrek.search.survey import Survey
 from symtrek.search.verification import Finding, Statement, Status
@@ -17,7 +18,11 @@ def story(statement: Statement) -> str:
     """The statement, the outcome at each order, and each smallest counterexample worked out."""
     claim, findings = statement.claim, statement.findings
     lines = [f"{claim.id}: {statement.status.words}", *_wrapped(claim.statement), ""]
-    labels = [_label(finding) for finding in findings]
+    parts = [f"{finding.part}  " if finding.part != WHOLE else "" for finding in findings]
+    labels = [
+        part.ljust(max(map(len, parts))) + (f"k={finding.survey.order}  " if finding.survey.order else "")
+        for part, finding in zip(parts, findings, strict=True)
+    ]
     width = max(map(len, labels))
     for label, finding in zip(labels, findings, strict=True):
         lines.append(f"  {label:{width}}{finding.status.words:19}{_detail(statement, finding)}")
@@ -25,7 +30,8 @@ def story(statement: Statement) -> str:
         if isinstance(case, Minor):
             kind = "witness" if claim.denies else "counterexample"
             to = "" if part == WHOLE else f' to "{part}"'
-            lines += ["", f"The smallest {kind}{to}:", *explain(claim.denies or claim, case)]
+            title = f"The {kind}" if claim.instances else f"At order {case.order}, the smallest {kind} found"
+            lines += ["", f"{title}{to}:", *explain(claim.denies or claim, case)]
     if statement.remark:
         lines += ["", f"{statement.remark[0].upper()}{statement.remark[1:]}."]
     return "\n".join(lines)
@@ -45,11 +51,6 @@ def _wrapped(text: str) -> list[str]:
     return textwrap.wrap(text, 100, initial_indent="  ", subsequent_indent="  ")
 
 
-def _label(finding: Finding) -> str:
-    part = "" if finding.part == WHOLE else f"{finding.part}  "
-    return part + (f"k={finding.survey.order}  " if finding.survey.order else "")
-
-
 def _detail(statement: Statement, finding: Finding) -> str:
     if isinstance(finding.example, Minor):
         return finding.example.as_arguments()
@@ -57,14 +58,14 @@ def _detail(statement: Statement, finding: Finding) -> str:
     text = statement.covered([survey])
     if survey.order is not None:
         text += f"{_sizes(survey)}; {survey.cases:,} cases"
-    if finding.status is Status.NO_COUNTEREXAMPLE and (bound := survey.error_bound):
-        text += f"; chance of a miss ≤ 2^-{(bound.denominator // bound.numerator).bit_length() - 1}"
+    if finding.status is Status.NO_COUNTEREXAMPLE and survey.error_bound:
+        text += f"; chance of a miss ≤ {rounded_up(survey.error_bound)}"
     return text + (f"; {survey.undecided:,} reached a limit" if survey.undecided else "")
 
 
 def _sizes(survey: Survey) -> str:
-    if not survey.sizes:
+    """The larger sides that were tried on smaller graphs."""
+    largest = max(survey.sizes.values(), default=0)
+    if largest <= survey.size:
         return ""
-    last, largest = survey.sizes[survey.vertices], max(survey.sizes.values())
-    reach = max(vertices for vertices, size in survey.sizes.items() if size == largest)
-    return f", n ≤ {last}" + (f" (n ≤ {largest} on ≤ {reach})" if largest > last else "")
+    return f" (n ≤ {largest} on ≤ {max(p for p, size in survey.sizes.items() if size == largest)})"

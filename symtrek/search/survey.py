@@ -24,7 +24,7 @@ LARGEST_SIZE = 3
 
 # What one claim may spend at one order, with an effort of 1: a fraction of a second either way.
 _WHOLESALE_WORK = 60_000_000
-_ONE_BY_ONE_WORK = 1_200
+_ONE_BY_ONE_WORK = 1_700
 
 
 @dataclass
@@ -43,6 +43,11 @@ class Survey:
     @property
     def vertices(self) -> int:
         return max(self.sizes, default=0)
+
+    @property
+    def size(self) -> int:
+        """The largest sides tried on the largest graphs."""
+        return self.sizes.get(self.vertices, 0)
 
     @property
     def finished(self) -> bool:
@@ -74,7 +79,7 @@ def survey(
     first_only: bool = False,
     seed: int = 0,
 ) -> Survey:
-    """Cases come by vertices and then by edges, so the first counterexample to a part is the smallest."""
+    """Cases come by vertices and then by edges, so a part's first counterexample is the smallest in range."""
     found = Survey(order, first_only)
     if order is None:
         found.enter(claim, claim.instances.items if claim.instances else ())

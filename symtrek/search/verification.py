@@ -146,11 +146,26 @@ class Statement:
         ]
 
     def covered(self, surveys: Sequence[Survey]) -> str:
+        """The largest graphs, and the sizes searched on all of them: a span, if that varies by order."""
         if self.claim.instances is not None:
             return self.claim.instances.description
-        vertices = [str(survey.vertices) for survey in surveys]
-        bound = vertices[0] if len(set(vertices)) == 1 else ",".join(vertices)
-        return f"{CLASS_NAMES[self.claim.graphs]} on ≤ {bound} vertices"
+        vertices, sizes = (
+            "–".join(map(str, sorted({min(bounds), max(bounds)})))
+            for bounds in zip(*((survey.vertices, survey.size) for survey in surveys), strict=True)
+        )
+        limit = "entries" if self.claim.max_size == 1 else f"n ≤ {sizes}"
+        return f"{CLASS_NAMES[self.claim.graphs][1]} on ≤ {vertices} vertices, {limit}"
+
+    def lines(self) -> Iterator[tuple[str, Status | None, str, Minor | str]]:
+        """Its lines in a table: a name, which is indented for a part, the status, the orders and a detail."""
+        rows, searched = self.rows(), self.claim.instances is None
+        if rows[0].part:
+            yield self.id, self.status, "", ""
+        for i, row in enumerate(rows):
+            detail = row.example if isinstance(row.example, Minor) and searched else row.covered
+            yield f"  {row.part}" if i or row.part else self.id, row.status, row.orders_text, detail
+        if self.remark:
+            yield "", None, "", self.remark
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -190,19 +205,11 @@ class Verification(Displayed):
         return [statement.to_json() for statement in self.statements]
 
     def __repr__(self) -> str:
-        lines = [("statement", "status", "order k", "range covered, or smallest counterexample")]
+        lines = [("statement", "status", "order k", "range covered, or the smallest counterexample in it")]
         for statement in self.statements:
-            rows = statement.rows()
-            names = [f"  {row.part}" for row in rows]
-            if rows[0].part:
-                lines.append((statement.id, _shouted(statement.status), "", ""))
-            else:
-                names[0] = statement.id
-            for name, row in zip(names, rows, strict=True):
-                detail = row.example.as_arguments() if isinstance(row.example, Minor) else row.covered
-                lines.append((name, _shouted(row.status), row.orders_text, detail))
-            if statement.remark:
-                lines.append(("", "", "", statement.remark))
+            for name, status, orders, detail in statement.lines():
+                text = detail.as_arguments() if isinstance(detail, Minor) else detail
+                lines.append((name, _shouted(status) if status else "", orders, text))
         widths = [max(len(line[i]) for line in lines) for i in range(3)]
         return "\n".join("  ".join([*map(str.ljust, line, widths), line[3]]).rstrip() for line in lines)
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from symtrek.graphs.bits import members
 from symtrek.treks.greedy import open_top
 from symtrek.treks.linkage import Linkage
 from symtrek.treks.network import Cuts, Network, Paths
-from symtrek.treks.tops import members
 
 _Used = tuple[tuple[int, ...], ...]  # for each side, its hubs so far, sorted
 _Step = tuple[_Used, int, int, int]  # the hubs after a step, the sides left to join, the step's block and hub

@@ -6,10 +6,11 @@ import random
 from collections.abc import Sequence
 from itertools import combinations
 
+from symtrek.graphs.bits import members
 from symtrek.treks.linkage import Linkage, Route
 from symtrek.treks.network import Cuts, Network, Paths
 from symtrek.treks.order_two import TrekFlow
-from symtrek.treks.tops import find_splitting, members
+from symtrek.treks.tops import find_splitting
 
 
 class Packing:

@@ -10,11 +10,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from symtrek.graphs.bits import members
 from symtrek.graphs.graph import Indexed
 from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
 from symtrek.treks.linkage import Linkage
-from symtrek.treks.tops import members, small_blocks
+from symtrek.treks.tops import small_blocks
 from symtrek.treks.trek import disjoint_sides
 
 Moves = dict[int, list[int]]

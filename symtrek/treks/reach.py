@@ -7,9 +7,10 @@ from functools import lru_cache, reduce
 from itertools import combinations_with_replacement
 from operator import and_, or_
 
+from symtrek.graphs.bits import members
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import is_signed
-from symtrek.treks.tops import find_splitting, members
+from symtrek.treks.tops import find_splitting
 
 _BITS_KEPT = 1 << 29
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from symtrek.display import Displayed
 from symtrek.errors import Contradiction, QueryError
+from symtrek.graphs.bits import members
 from symtrek.graphs.graph import Graph, GraphLike, Indexed, as_graph
 from symtrek.graphs.json_format import vertices_to_json
 from symtrek.graphs.minor import Minor, Sides, is_signed
@@ -16,12 +17,12 @@ from symtrek.limits import TIMEOUT, Budget
 from symtrek.treks.network import Cuts
 from symtrek.treks.order_two import TrekFlow
 from symtrek.treks.strategy import decide
-from symtrek.treks.tops import find_splitting, members
+from symtrek.treks.tops import find_splitting
 
 Sets = tuple[tuple[Vertex, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Separator(Displayed):
     """Sets A₁, …, Aₖ such that every trek between the sides has, for some j, its j-th path blocked by Aⱼ.
 
@@ -44,7 +45,7 @@ class Separator(Displayed):
             "as_printed": self.as_printed,
         }
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         parts = (f"{{{', '.join(map(quoted, part))}}}" if part else "∅" for part in self.sets)
         return f"({', '.join(parts)})"
 

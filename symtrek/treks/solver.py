@@ -9,9 +9,9 @@ from typing import Any
 from ortools.sat.python import cp_model
 
 from symtrek.errors import Contradiction
+from symtrek.graphs.bits import members
 from symtrek.limits import Budget
 from symtrek.treks.network import Cuts, Network, Paths
-from symtrek.treks.tops import members
 
 _Sum = cp_model.LinearExpr.sum
 

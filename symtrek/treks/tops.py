@@ -9,12 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 
+from symtrek.graphs.bits import members
 from symtrek.graphs.graph import Indexed
-
-
-@lru_cache(maxsize=1 << 12)
-def members(mask: int) -> tuple[int, ...]:
-    return tuple(side for side in range(mask.bit_length()) if mask >> side & 1)
 
 
 @lru_cache(maxsize=1 << 12)

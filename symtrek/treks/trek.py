@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from symtrek.polynomials.polynomial import Polynomial
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Trek(Displayed):
     """k directed paths, each from its source to its end; a split-trek if `moments` is set.
 
@@ -31,7 +31,7 @@ class Trek(Displayed):
     ((1, 1, 1), (2, 1, 1), (1,))
     """
 
-    graph: Graph = field(repr=False, hash=False)
+    graph: Graph = field(hash=False)
     paths: tuple[tuple[Vertex, ...], ...]
     moments: bool = False
 
@@ -82,7 +82,7 @@ class Trek(Displayed):
     def to_json(self) -> list[list[int | str]]:
         return [vertices_to_json(path) for path in self.paths]
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return f"({', '.join(' → '.join(map(quoted, path)) for path in self.paths)})"
 
 
@@ -96,7 +96,7 @@ class Intersection:
     signed: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class TrekSystem(Displayed):
     """n treks whose ends on each side are that side; the i-th ends at the i-th vertex of the first side."""
 
@@ -155,7 +155,7 @@ class TrekSystem(Displayed):
             ],
         }
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return f"{{{', '.join(map(str, self.treks))}}}"
 
 

@@ -55,6 +55,8 @@ def test_factoring():
     assert factors[0] == (X, 2)
     assert constant * factors[1][0] * factors[2][0] == -3 * (Y**2 - Z**2) / 2
     assert P(0).factor() == (0, ())
+    with pytest.raises(st.TooLarge, match="3 terms are past the limit of 2"):
+        P(X + Y + Z).factor(max_terms=2)
 
 
 def test_moments_meet_cumulants():

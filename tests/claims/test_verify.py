@@ -74,7 +74,7 @@ def test_the_table_shows_parts_and_orders():
     assert ["if", "no counterexample", "2,4,6"] in [row[:3] for row in rows]
     assert ["only if", "no counterexample", "2–6"] in [row[:3] for row in rows]
     assert ["correction: count intersections on signed sides only"] in rows
-    assert ["no counterexample", "4"] in [row[:2] for row in rows]
+    assert ["no counterexample", "4", "DAGs on ≤ 5 vertices, n ≤ 3"] in rows
     assert ["example-8", "confirmed", "Figure 3b"] in rows
 
 

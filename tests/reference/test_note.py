@@ -23,7 +23,7 @@ def test_the_stored_polynomials_are_current():
 def test_the_note_compiles_cleanly(tmp_path):
     for source in PROOFS.glob("*.tex"):
         shutil.copy(source, tmp_path)
-    for _ in range(2):  # the second pass resolves the references
+    for _ in range(3):  # the later passes resolve the references
         command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "corrections.tex"]
         run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
         assert run.returncode == 0, run.stdout[-2000:]

@@ -84,7 +84,7 @@ def lemma_14(order: int, size: int, inner: int) -> bool:
 
 @claim(
     facts={"along_first": SumIsDeterminant(name="lemma-14", along=0)},
-    symmetry=lambda order: "sets" if is_signed(0, order) else "signed",
+    symmetry=lambda order: "sets" if is_signed(0, order) else "none",
 )
 def lemma_14_any_index(along_first: bool) -> bool:
     """Appendix A: Lemma 14 holds along any other index too, and so along the first."""
@@ -97,7 +97,8 @@ def lemma_14_any_index_corrected(order: int, size: int, inner: int) -> bool:
     return all(_cauchy_binet_holds(order, size, inner, along=j) for j in range(order) if is_signed(j, order))
 
 
-@claim(facts=_sums(formula="lemma-15"))
+# At odd order a swap within the first side negates the sum and not the determinant.
+@claim(facts=_sums(formula="lemma-15"), symmetry=lambda order: "signed" if is_signed(0, order) else "none")
 def lemma_15(formula: bool) -> bool:
     """det C = Σ det E[R₁,…,Rₖ] · ∏ det B[Rⱼ,Sⱼ], where B = (I − Λ)⁻¹."""
     return formula

@@ -26,7 +26,7 @@ def verify_table(statements: Iterable[Statement], notation: Notation) -> Iterato
     yield Source(r"\nopagebreak\smallskip\hrule")
     for statement in statements:
         yield Source(r"\smallskip")
-        for name, status, orders, detail in cells(statement):
+        for name, status, orders, detail in statement.lines():
             words = "" if status is None else status.words.replace("counterexample", r"counter\-example")
             yield _row(
                 (r"\hangindent=1em \hangafter=0 " if name[:1] == " " else "") + escaped(name.strip()),
@@ -35,23 +35,6 @@ def verify_table(statements: Iterable[Statement], notation: Notation) -> Iterato
                 _case(detail, notation) if isinstance(detail, Minor) else escaped(detail),
             )
     yield Source(r"\smallskip\hrule\medskip\endgroup")
-
-
-def cells(statement: Statement) -> Iterator[tuple[str, Status | None, str, Minor | str]]:
-    """The lines of one statement. The name of a part starts with a space."""
-    rows = statement.rows()
-    if rows[0].part:
-        yield statement.id, statement.status, "", ""
-    for i, row in enumerate(rows):
-        name = f" {row.part}" if i or row.part else statement.id
-        yield (
-            name,
-            row.status,
-            row.orders_text,
-            row.example if isinstance(row.example, Minor) else row.covered,
-        )
-    if statement.remark:
-        yield "", None, "", statement.remark
 
 
 def _row(*contents: str) -> Source:

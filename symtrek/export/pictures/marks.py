@@ -6,9 +6,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from symtrek.graphs.bits import members
 from symtrek.graphs.minor import Minor, is_signed
 from symtrek.treks.separators import Separator
-from symtrek.treks.tops import are_joined, members, split_sources
+from symtrek.treks.tops import are_joined, split_sources
 from symtrek.treks.trek import TrekSystem
 
 

@@ -15,6 +15,7 @@ from symtrek.errors import QueryError
 from symtrek.graphs.choices import SideChoices, count_multisets, widest_split
 from symtrek.graphs.minor import is_signed
 from symtrek.search.enumeration import check_vertices, side_choices
+from symtrek.validation import check_whole_number
 
 MAX_ORDER = 10
 MAX_TABLE_BYTES = 600_000_000
@@ -59,12 +60,9 @@ class Job:
     def check(self) -> None:
         """Refuse a malformed range, or one whose tables would not fit a worker."""
         for name in ("order", "vertices", "size", "seed"):
-            if not isinstance(value := getattr(self, name), int):
-                raise QueryError(f"{name} must be an integer, got {value!r}")
+            check_whole_number(name, getattr(self, name), 0 if name == "seed" else 1)
         self.claim.check_order(self.order)
         check_vertices(self.claim.graphs, self.vertices)
-        if self.size < 1:
-            raise QueryError(f"size must be at least 1, got {self.size}")
         advice = "lower the order, the vertices or the size, or sample this range with falsify"
         if self.order > MAX_ORDER:
             raise QueryError(f"the order of a sweep must be at most {MAX_ORDER}, got {self.order}; {advice}")

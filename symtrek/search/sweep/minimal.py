@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from symtrek.graphs.batch import GraphBatch, members, unpack
+from symtrek.graphs.batch import GraphBatch, unpack
+from symtrek.graphs.bits import members
 from symtrek.graphs.choices import SideChoices
 from symtrek.search.sweep.engine import Task, choices_on
 from symtrek.search.sweep.tally import Case
@@ -45,9 +46,8 @@ class MinimalFilter:
     def _enter(self, graph: int, choice: int) -> None:
         labellings = self._labellings
         for v, parents in enumerate(self._graphs.parents[graph].tolist()):
-            for u in members(
-                parents
-            ):  # only a labelling with every edge forward can lie within a later graph
+            # Only a labelling with every edge forward can lie within a later graph.
+            for u in members(parents):
                 labellings = labellings[labellings[:, u] < labellings[:, v]]
         sides = labellings[:, [self._choices.sides[side] for side in self._rows[choice]]]
         if not self._choices.ordered:

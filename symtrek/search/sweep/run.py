@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 
 from symtrek.claims.catalogue import find_claim
 from symtrek.claims.claim import Claim
 from symtrek.errors import Contradiction, QueryError
 from symtrek.files import FilePath
 from symtrek.graphs.batch import GraphBatch
-from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor
 from symtrek.search.enumeration import all_graphs
 from symtrek.search.sweep.engine import Engine, Result, Task, decide
@@ -21,6 +19,7 @@ from symtrek.search.sweep.job import Job
 from symtrek.search.sweep.minimal import MinimalFilter
 from symtrek.search.sweep.report import SweepReport
 from symtrek.search.sweep.tally import Case, Tally
+from symtrek.search.workers import count_workers, run_on_workers
 
 _SECONDS_BETWEEN_SAVES = 1.0
 
@@ -53,10 +52,9 @@ def sweep(
     (6, 216, ['if'])
     """
     claim = find_claim(claim)
-    if workers is not None and not (isinstance(workers, int) and workers >= 1):
-        raise QueryError(f"workers must be an integer of at least 1, got {workers!r}")
     if workers is not None and scheduler is not None:
         raise QueryError("give workers or a scheduler, not both: a scheduler has its own workers")
+    workers = count_workers(workers)
     job = Job(claim, order, vertices, size, bool(exact), bool(minimal), seed)
     job.check()
 
@@ -86,32 +84,27 @@ def sweep(
 
 
 def _results(
-    job: Job, graphs: GraphBatch, done: int, workers: int | None, scheduler: str | None
+    job: Job, graphs: GraphBatch, done: int, workers: int, scheduler: str | None
 ) -> Generator[Result]:
     starts = range(done, len(graphs), job.graphs_per_task)
     tasks = (Task(start, graphs[start : start + job.graphs_per_task]) for start in starts)
-    count = min(workers or _cores(), len(starts))
+    count = min(workers, len(starts))
     if scheduler is not None:
         from symtrek.search.sweep.cluster import run_on_cluster
         from symtrek.search.sweep.portable import pack_job
 
         yield from run_on_cluster(pack_job(job), tasks, scheduler)
     elif count > 1:
-        from symtrek.search.sweep.portable import pack_job
-        from symtrek.search.sweep.workers import run_on_workers
+        from symtrek.search.sweep.portable import pack_job, run_packed
 
-        yield from run_on_workers(pack_job(job), tasks, count)
+        yield from run_on_workers(partial(run_packed, pack_job(job)), tasks, count)
     elif count:
         yield from map(Engine(job).run, tasks)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _report(job: Job, graphs: GraphBatch, tally: Tally) -> SweepReport:
     rows = cache(lambda size: job.choices[size - 1].rows())
-    moments = bool(job.facts) and all(fact.moments for fact in job.facts.values())
+    moments = job.claim.reads_moments(job.order)
 
     def minor(case: Case) -> Minor:
         sides = job.choices[case.size - 1].sides
@@ -157,22 +150,9 @@ def _confirm(job: Job, case: Minor, part: str | None) -> None:
 
 def _trimmed(job: Job, case: Minor) -> Minor:
     """Without the vertices that no edge or side touches, unless the claim depends on them."""
-    smaller = _without_idle_vertices(case)
+    used = {v for group in (*case.graph.edges, *case.graph.multidirected, *case.sides) for v in group}
+    smaller = case.restricted_to(used)
     if smaller != case and not all(decide(job, smaller).values()):
         return smaller
     _confirm(job, case, None)
     return case
-
-
-def _without_idle_vertices(case: Minor) -> Minor:
-    graph = case.graph
-    used = {v for group in (*graph.edges, *graph.multidirected, *case.sides) for v in group}
-    new = {old: label for label, old in enumerate((v for v in graph.vertices if v in used), start=1)}
-
-    def renamed(groups: tuple[tuple[object, ...], ...]) -> list[list[int]]:
-        return [[new[v] for v in group if v in new] for group in groups]
-
-    smaller = Graph(
-        renamed(graph.edges), renamed(graph.multidirected), new.values(), *renamed((graph.latent,))
-    )
-    return Minor.of(smaller, renamed(case.sides), moments=case.moments)

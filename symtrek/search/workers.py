@@ -1,7 +1,7 @@
 """Worker processes on this machine.
 
 Each is a fresh interpreter that reads tasks from a pipe. So a user's script is never imported again, a
-worker that dies can be replaced alone, and when the sweep is killed the closing pipe ends its workers.
+worker that dies can be replaced alone, and when the search is killed the closing pipe ends its workers.
 """
 
 from __future__ import annotations
@@ -15,21 +15,32 @@ import sys
 import threading
 import traceback
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import IO, cast
+from typing import IO, Any, TypeVar, cast
 
 from symtrek.errors import Undecided
-from symtrek.search.sweep.engine import Result, Task
-from symtrek.search.sweep.portable import run_packed
+from symtrek.validation import check_whole_number
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 _ATTEMPTS = 3
+_MOST_WORKERS = 1024
 _TASKS_AHEAD_PER_WORKER = 4
-_START = "import sys; sys.path[:] = sys.argv[1:]; from symtrek.search.sweep.workers import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; from symtrek.search.workers import serve; serve()"
 
 
-def run_on_workers(job: bytes, tasks: Iterable[Task], count: int) -> Generator[Result]:
-    """The results, in the order of the tasks."""
+def count_workers(workers: int | None) -> int:
+    """As many as were asked for, or else one for each core."""
+    if workers is not None:
+        check_whole_number("workers", workers, 1, _MOST_WORKERS)
+        return workers
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_on_workers(job: Callable[[Task], Result], tasks: Iterable[Task], count: int) -> Generator[Result]:
+    """The results, in the order of the tasks. The job and the tasks must be fit for `pickle`."""
     workers = [_Worker() for _ in range(count)]
     idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
     for worker in workers:
@@ -65,7 +76,7 @@ class _Worker:
         self._dismissed = False
         self._lock = threading.Lock()
 
-    def run(self, job: bytes, task: Task) -> Result:
+    def run(self, job: Callable[[Task], Result], task: Task) -> Result:
         for _ in range(_ATTEMPTS):
             with self._lock:
                 if self._dismissed:
@@ -75,7 +86,7 @@ class _Worker:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-                    process_group=0,  # Ctrl-C reaches only the sweep itself
+                    process_group=0,  # Ctrl-C reaches only the search itself
                 )
             try:
                 _send((job, task), cast(IO[bytes], process.stdin))
@@ -86,10 +97,7 @@ class _Worker:
             if isinstance(reply, Exception):
                 raise reply
             return reply
-        raise Undecided(
-            f"a worker died {_ATTEMPTS} times on the graphs from number {task.start + 1:,}; "
-            "if memory ran out, use fewer workers"
-        )
+        raise Undecided(f"a worker died {_ATTEMPTS} times on one task; if memory ran out, use fewer workers")
 
     def dismiss(self) -> None:
         with self._lock:
@@ -114,20 +122,21 @@ def serve() -> None:
     """The life of a worker."""
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a claim prints must stay out of the replies
-    requests: queue.SimpleQueue[tuple[bytes, Task]] = queue.SimpleQueue()
+    requests: queue.SimpleQueue[tuple[Callable[[Any], object], object]] = queue.SimpleQueue()
 
     def listen() -> None:
         try:
             while True:
                 requests.put(pickle.load(sys.stdin.buffer))
         finally:
-            os._exit(0)  # the sweep is gone, so stop even in the middle of a task
+            os._exit(0)  # the search is gone, so stop even in the middle of a task
 
     threading.Thread(target=listen, daemon=True).start()
     with contextlib.suppress(BrokenPipeError):
         while True:
             try:
-                reply: Result | Exception = run_packed(*requests.get())
+                job, task = requests.get()
+                reply = job(task)
             except Exception as error:
                 reply = _portable(error)
             sys.stdout.flush()

@@ -1,0 +1,190 @@
+"""Time and peak memory of what users call, on tiny, usual and ten times the usual input."""
+
+import sys
+import tempfile
+import time
+
+import symtrek as st
+from benchmarks.processes import SYMTREK, duration, run, run_python, write_graphs
+from benchmarks.shapes import chain, complete, factor_model, last_sides, one_edge, sparse, star
+
+
+def covariances(n):
+    return [[st.C[i, j] for j in range(n + 1, 2 * n + 1)] for i in range(1, n + 1)]
+
+
+#: What grows, its three sizes, what to prepare, and the call that is timed.
+CALLS = [
+    (
+        "`parse_graph`",
+        "vertices",
+        (10, 2000, 20000),
+        lambda p: str(sparse(p)),
+        lambda text, p: st.parse_graph(text),
+    ),
+    ("entry, ends of a chain", "vertices", (10, 2000, 20000), chain, lambda g, p: st.cumulants(g)[1, p]),
+    (
+        "entry near the top of a sparse graph",
+        "vertices",
+        (10, 2000, 20000),
+        sparse,
+        lambda g, p: st.cumulants(g)[5, 6, 7],
+    ),
+    ("entry under a wide star", "leaves", (10, 300, 3000), star, lambda g, p: st.cumulants(g)["a", "b"]),
+    (
+        "cumulant of high order",
+        "order",
+        (3, 20, 200),
+        lambda k: complete(3),
+        lambda g, k: st.cumulants(g)[(3,) * k],
+    ),
+    ("moment of high order", "order", (3, 8, 80), lambda k: chain(2), lambda g, k: st.moments(g)[(2,) * k]),
+    (
+        "minor with large sides",
+        "size",
+        (2, 10, 100),
+        complete,
+        lambda g, n: st.cumulants(g).det(g.vertices, g.vertices),
+    ),
+    ("`check`, chain", "vertices", (10, 2000, 20000), chain, lambda g, p: st.check(g, last_sides(p, 3, 2))),
+    ("`check`, star", "leaves", (10, 2000, 20000), star, lambda g, p: st.check(g, [["a", "b"]] * 4)),
+    (
+        "`check`, complete DAG",
+        "edges",
+        (10, 435, 4371),
+        lambda e: complete(round((2 * e) ** 0.5 + 0.5)),
+        lambda g, e: st.check(g, last_sides(len(g.vertices), 3, 3)),
+    ),
+    (
+        "`check`, sparse, order 2, size 30",
+        "vertices",
+        (100, 1000, 10000),
+        sparse,
+        lambda g, p: st.check(g, last_sides(p, 2, 30)),
+    ),
+    (
+        "`check`, sparse mixed, order 4, size 3",
+        "vertices",
+        (10, 1000, 10000),
+        lambda p: sparse(p, mixed=True),
+        lambda g, p: st.check(g, last_sides(p, 4, 3)),
+    ),
+    (
+        "`check`, moments, order 4, size 3",
+        "vertices",
+        (10, 1000, 10000),
+        sparse,
+        lambda g, p: st.check(g, last_sides(p, 4, 3), moments=True),
+    ),
+    (
+        "`check`, order 6, size 30",
+        "vertices",
+        (100, 1000, 10000),
+        sparse,
+        lambda g, p: st.check(g, last_sides(p, 6, 30)),
+    ),
+    (
+        "`check`, size 2",
+        "order",
+        (2, 5, 50),
+        lambda k: sparse(30),
+        lambda g, k: st.check(g, last_sides(30, k, 2)),
+    ),
+    (
+        "`check`, one multidirected edge",
+        "its order",
+        (4, 100, 1000),
+        one_edge,
+        lambda g, p: st.check(g, last_sides(p, 3, 3)),
+    ),
+    (
+        "`vanishes`, order 3, size 10",
+        "vertices",
+        (40, 1000, 10000),
+        sparse,
+        lambda g, p: st.vanishes(g, last_sides(p, 3, 10)),
+    ),
+    (
+        "`find_separator`, order 3, size 10",
+        "vertices",
+        (40, 1000, 10000),
+        sparse,
+        lambda g, p: st.find_separator(g, last_sides(p, 3, 10)),
+    ),
+    (
+        "`rank`",
+        "entries",
+        (4, 400, 3969),
+        lambda e: (sparse(200), covariances(round(e**0.5))),
+        lambda pair, e: st.rank(*pair),
+    ),
+    (
+        "`constraints`, all tetrads",
+        "candidates",
+        (45, 82215, 812175),
+        lambda c: factor_model({45: 6, 82215: 30, 812175: 52}[c]),
+        lambda g, c: sum(1 for _ in st.constraints(g, disjoint=True)),
+    ),
+    (
+        "`falsify`, a true claim",
+        "cases",
+        (10, 300, 3000),
+        lambda n: None,
+        lambda _, n: st.falsify("theorem-18-corrected", cases=n),
+    ),
+    ("`draw`", "vertices", (5, 30, 300), sparse, lambda g, p: st.draw(g, "graph.svg")),
+]
+
+#: The arguments after the file of a sparse graph on p vertices.
+COMMANDS = [
+    ("expand", lambda p: ["5,6", "6,7", "4,7"]),
+    ("check", lambda p: [",".join(map(str, side)) for side in last_sides(p, 3, 3)]),
+    ("identity", lambda p: [f"C[{p},{p - 1}]*C[{p - 2},{p - 3}] - C[{p},{p - 2}]*C[{p - 1},{p - 3}]"]),
+    ("constraints", lambda p: ["--among", ",".join(str(p - i) for i in range(8))]),
+]
+COMMAND_SIZES = (10, 1000, 10000)
+
+
+def measure(number, size):
+    """In a process of its own. A first call on the tiny input does the imports."""
+    _, _, sizes, prepare, call = CALLS[number]
+    call(prepare(sizes[0]), sizes[0])
+    given = prepare(size)
+    start = time.perf_counter()
+    result = call(given, size)
+    print(time.perf_counter() - start)
+    if getattr(result, "evidence", None) == "undecided":
+        sys.exit(f"undecided: {result}")
+
+
+def row(name, unit, sizes, runs, seconds):
+    for each in runs:
+        if each.status:
+            raise RuntimeError(f"{name}: {each.err[-2000:]}")
+    times = list(map(seconds, runs))
+    cells = [f"{duration(t)}, {each.megabytes:.0f} MB" for t, each in zip(times, runs, strict=True)]
+    counts = " / ".join(f"{size:,}" for size in sizes)
+    print(f"| {name} | {counts} {unit} | {' | '.join(cells)} | {times[2] / times[1]:.1f}× |", flush=True)
+
+
+def main(only=""):
+    print(
+        "Each cell is a process of its own, with its time and peak memory. A Python call is timed alone, "
+        "and a command as a whole process. The last column is the growth in time over the last step.\n"
+    )
+    print("| work | sizes | tiny | usual | ten times | growth |\n|---|---|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        for number, (name, unit, sizes, _, _) in enumerate(CALLS):
+            if only in name:
+                code = "from benchmarks.scaling import measure"
+                runs = [run_python(f"{code}; measure({number}, {n})", folder) for n in sizes]
+                row(name, unit, sizes, runs, lambda each: float(each.out))
+        write_graphs(folder, {p: f"sparse({p})" for p in COMMAND_SIZES})
+        for command, arguments in COMMANDS:
+            if only in (name := f"`symtrek {command}`"):
+                runs = [run([*SYMTREK, command, f"{p}.json", *arguments(p)], folder) for p in COMMAND_SIZES]
+                row(name, "vertices", COMMAND_SIZES, runs, lambda each: each.seconds)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
