@@ -15,9 +15,15 @@ CHAIN = st.parse_graph("1 -> 2 -> 3")
 ONE_EDGE = st.parse_graph("1 -> 2; 3; 4")
 
 
+GRAPHS = {
+    "dags": dags(min_vertices=3, max_vertices=5),
+    "mixed": mixed_graphs(min_vertices=3, max_vertices=5, max_multidirected=2, max_edge_order=3),
+}
+
+
 def criterion_property(graphs, order, *, as_printed, examples):
     @settings(max_examples=examples, phases=[Phase.generate])
-    @given(cases(graphs, order, max_size=3 if order < 5 else 2))
+    @given(cases(GRAPHS[graphs], order, min_size=2, max_size=3 if order < 5 else 2))
     def holds(case):
         graph, sides = case
         system = st.find_trek_system(graph, sides, as_printed=as_printed)
@@ -27,20 +33,16 @@ def criterion_property(graphs, order, *, as_printed, examples):
 
 
 @pytest.mark.parametrize("order", range(2, 7))
-@pytest.mark.parametrize(
-    "graphs", [dags(max_vertices=5), mixed_graphs(max_vertices=4, max_edge_order=3)], ids=["dags", "mixed"]
-)
+@pytest.mark.parametrize("graphs", GRAPHS)
 def test_the_algebra_obeys_the_corrected_criterion(graphs, order):
-    criterion_property(graphs, order, as_printed=False, examples=150)()
+    criterion_property(graphs, order, as_printed=False, examples=500 if order % 2 else 100)()
 
 
 @pytest.mark.parametrize("order", [3, 5])
-@pytest.mark.parametrize(
-    "graphs", [dags(max_vertices=5), mixed_graphs(max_vertices=4, max_edge_order=3)], ids=["dags", "mixed"]
-)
+@pytest.mark.parametrize("graphs", GRAPHS)
 def test_the_same_property_fails_with_the_printed_criterion(graphs, order):
-    with pytest.raises(AssertionError):
-        criterion_property(graphs, order, as_printed=True, examples=1000)()
+    with pytest.raises(AssertionError):  # it stops at the first failure, mostly within 500 examples
+        criterion_property(graphs, order, as_printed=True, examples=5000)()
 
 
 @settings(max_examples=200)

@@ -79,6 +79,6 @@ def moments(graph: GraphLike, *, max_terms: int = MAX_TERMS, timeout: float | No
     """The moments of the model (Proposition 35): polynomials in λ and φ on a DAG, else in λ and ε.
 
     >>> moments(Graph([(1, 2)]))[1, 1, 2, 2]
-    λ₁₂²φ₁₁₁₁ + φ₁₁φ₂₂
+    φ₁₁φ₂₂ + λ₁₂²φ₁₁₁₁
     """
     return Tensor(as_graph(graph), True, max_terms, timeout)

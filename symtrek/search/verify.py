@@ -33,8 +33,8 @@ def verify(
     and the range with it. The paper's claims are shared among `workers`, by default one a core.
     `progress(done, total)` counts searches.
 
-    >>> verify("example-8", "theorem-41").to_json()[1]["status"]
-    'refuted'
+    >>> print(verify("example-8", "theorem-41")["theorem-41"].status)
+    refuted
     """
     check_whole_number("effort", effort, 1)
     chosen = list(map(find_claim, claims)) or paper_claims()
