@@ -94,7 +94,11 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
     application.callback()(_symtrek)
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
         command = getattr(import_module(f"symtrek.cli.{name}"), name)
-        register = application.command(name, context_settings={"ignore_unknown_options": name == "identity"})
+        register = application.command(
+            name,
+            short_help=(command.__doc__ or "").partition("\n")[0],
+            context_settings={"ignore_unknown_options": name == "identity"},
+        )
         register(_writing()(command))  # typer itself would end silently on a closed pipe
     return application
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from symtrek.errors import FileError
 from symtrek.files import FilePath, read_text, write_atomically
+from symtrek.search.sweep.digest import digest
 from symtrek.search.sweep.job import Job
-from symtrek.search.sweep.portable import digest
 from symtrek.search.sweep.tally import Tally
 
 # A tally numbers graphs and choices of sides, so the version must change if their order ever does.

@@ -28,10 +28,11 @@ class TruthTable:
         if len(facts) > _MOST_FACTS_TABULATED:
             return self._by_distinct_rows(facts)
         known: dict[tuple[bool, ...], Bits] = {}
-        return {part: _select(column, facts, known) for part, column in self._columns.items()}
+        return {part: _select(column, facts, known) for part, column in self.columns.items()}
 
     @cached_property
-    def _columns(self) -> dict[str, tuple[bool, ...]]:
+    def columns(self) -> dict[str, tuple[bool, ...]]:
+        """For each part, whether it fails in each row."""
         return self._failing(list(itertools.product((False, True), repeat=len(self._names))))
 
     def _failing(self, rows: Sequence[tuple[bool, ...]]) -> dict[str, tuple[bool, ...]]:
