@@ -20,12 +20,13 @@ _FACTS_PER_KEY = 32
 class TruthTable:
     def __init__(self, claim: Claim, names: Sequence[str]) -> None:
         self._names = names
+        self.tabulated = len(names) <= _MOST_FACTS_TABULATED
         remembering = lru_cache(_MOST_TRUTHS_REMEMBERED // max(32, len(names)))
         self._judge = remembering(lambda row: claim.judge(**dict(zip(names, row, strict=True))))
 
     def failures(self, facts: Sequence[Bits]) -> dict[str, Bits]:
         """For each part of the claim, the cases in which it is false."""
-        if len(facts) > _MOST_FACTS_TABULATED:
+        if not self.tabulated:
             return self._by_distinct_rows(facts)
         known: dict[tuple[bool, ...], Bits] = {}
         return {part: _select(column, facts, known) for part, column in self.columns.items()}
