@@ -5,6 +5,8 @@ from __future__ import annotations
 import random
 from collections.abc import Iterable
 from functools import cache
+from itertools import repeat
+from operator import mul
 
 from flint import fmpz
 
@@ -71,7 +73,7 @@ class Point:
         key = tuple(sorted(index))
         if key not in self._cumulants:
             short, long = sorted((self._last_index(index[:-1]), self._column(index[-1])), key=len)
-            total = sum([value * long[vertex] for vertex, value in short.items() if vertex in long])
+            total = sum(map(mul, short.values(), map(long.get, short, repeat(0))))
             self._cumulants[key] = total % self.prime
             self._budget.check_time()
         return self._cumulants[key]

@@ -21,7 +21,7 @@ from symtrek.search.shrinking import smallest
 from symtrek.treks.separators import is_separator
 from symtrek.validation import check_whole_number
 
-CASES = 3_000
+CASES = 5_000
 VERTICES = 6
 SIZE = 3
 

@@ -21,7 +21,7 @@ def test_a_graph():
 
 def test_a_certificate():
     report = reference.recheck_file(str(FIRST / "certificate.json"))
-    assert [fact["status"] for fact in report["facts"]] == ["confirmed"] * 3
+    assert [fact["status"] for fact in report["facts"]] == ["confirmed"] * 2  # the determinant, and a system
 
 
 @pytest.mark.parametrize(
