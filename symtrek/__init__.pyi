@@ -1,8 +1,8 @@
+from .algebra.arrays import hyperdeterminant as hyperdeterminant
 from .algebra.expressions import Identity as Identity
 from .algebra.expressions import expand as expand
 from .algebra.expressions import identity as identity
 from .algebra.expressions import rank as rank
-from .algebra.hyperdeterminant import hyperdeterminant as hyperdeterminant
 from .algebra.modular import NonzeroAt as NonzeroAt
 from .algebra.modular import ZeroAtPoints as ZeroAtPoints
 from .algebra.parametrization import Parametrization as Parametrization

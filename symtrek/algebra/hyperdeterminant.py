@@ -2,37 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from operator import length_hint
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mat
-
-from symtrek.errors import QueryError
-from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
+from symtrek.limits import Budget
 
 Rows: TypeAlias = tuple[int, ...]
 Watch: TypeAlias = Callable[[Collection[Any]], None]  # is shown a growing table now and then, and may raise
-
-
-def hyperdeterminant(array: Any, *, max_terms: int = MAX_TERMS, timeout: float | None = TIMEOUT) -> Any:
-    """The determinant (Definition 9) of an n × … × n array of order two or more.
-
-    The array is nested lists, or a NumPy or SymPy array or matrix. Its entries may be integers, fractions,
-    Polynomials, SymPy expressions or the elements of any commutative ring. The first index is the fixed one.
-
-    >>> hyperdeterminant([[[1, 2], [3, 4]], [[5, 6], [7, 8]]])  # 1·8 − 2·7 − 3·6 + 4·5
-    -4
-    """
-    cells, size, order = _flatten(array)
-    budget = Budget(max_terms=max_terms, timeout=timeout)
-    if order == 2 and all(isinstance(cell, int | Fraction) for cell in cells):
-        value = fmpq_mat(size, size, [fmpq(cell.numerator, cell.denominator) for cell in cells]).det()
-        return int(value.p) if value.q == 1 else Fraction(int(value.p), int(value.q))
-    value = dense_determinant(cells, size, order, budget)
-    return value.expand() if hasattr(value, "free_symbols") else value
+_Entry: TypeAlias = tuple[int, int, tuple[Any, Any]]  # its rows as bits, the rows above them, ± its value
+_Slice: TypeAlias = dict[int, _Entry]
 
 
 def dense_determinant(cells: Sequence[Any], size: int, order: int, budget: Budget) -> Any:
@@ -64,7 +44,7 @@ def iter_minors(
     axes: list[_Axis] = []
     for choices in wanted[1:]:
         axes.append(_Axis(choices, axes[-1].end if axes else 0))
-    slices: dict[int, list[tuple[int, int, tuple[Any, Any]]]] = {}
+    slices: dict[int, _Slice] = {}
     for (first, *others), value in entries.items():
         bits = above = 0
         for axis, row in zip(axes, others, strict=True):
@@ -73,7 +53,7 @@ def iter_minors(
             bits |= bit
             above |= axis.field & -bit
         else:
-            slices.setdefault(first, []).append((bits, above, (value, -value)))
+            slices.setdefault(first, {})[bits] = bits, above, (value, -value)
 
     # A minor is keyed by the rows it has used, one bit each. `path` holds those of each prefix of `rows`.
     path: list[dict[int, Any]] = [{0: 1}]
@@ -83,21 +63,24 @@ def iter_minors(
         del path[shared + 1 :]
         previous = rows
         while path[-1] and len(path) <= len(rows):
-            path.append(_add_slice(path[-1], slices.get(rows[len(path) - 1], []), axes, watch))
+            path.append(_add_slice(path[-1], slices.get(rows[len(path) - 1], {}), axes, watch))
         if path[-1]:
             yield rows, {tuple([a.rows[used & a.field] for a in axes]): v for used, v in path[-1].items()}
 
 
-def _add_slice(
-    minors: dict[int, Any], entries: list[tuple[int, int, tuple[Any, Any]]], axes: list[_Axis], watch: Watch
-) -> dict[int, Any]:
+def _add_slice(minors: dict[int, Any], entries: _Slice, axes: list[_Axis], watch: Watch) -> dict[int, Any]:
     larger: dict[int, Any] = {}
-    due = 1
+    due, everything = 1, (1 << axes[-1].end) - 1
     for done, (used, minor) in enumerate(minors.items()):
         barred = 0
         for axis in axes:
             barred |= axis[used & axis.field]
-        for bits, above, values in entries:
+        free = barred ^ everything
+        if free.bit_count() > len(axes):
+            candidates: Iterable[_Entry] = entries.values()
+        else:  # at most one row is left on each axis, which spares the scan
+            candidates = [entries[free]] if free in entries else []
+        for bits, above, values in candidates:
             if not bits & barred:
                 term = values[(used & above).bit_count() & 1]  # one sign for each larger row before it
                 if used:
@@ -130,26 +113,3 @@ class _Axis(dict[int, int]):
                 allowed |= mask
         self[used] = barred = self.field & ~allowed | used
         return barred
-
-
-def _flatten(array: Any) -> tuple[list[Any], int, int]:
-    level = [array]
-    shape: list[int] = []
-    while True:
-        level = [cell.tolist() if hasattr(cell, "tolist") else cell for cell in level]  # NumPy ints overflow
-        lengths = {len(cell) if isinstance(cell, list | tuple) else None for cell in level}
-        if len(lengths) > 1:
-            raise QueryError(
-                f"the array is ragged at index {len(shape) + 1}: its slices must have one length"
-            )
-        if not lengths or (length := lengths.pop()) is None:
-            break
-        shape.append(length)
-        level = [cell for row in level for cell in row]
-    if len(shape) < 2 or len(set(shape)) > 1 or not level:
-        raise QueryError(
-            f"the array must be n × … × n with two or more indices, got the shape {tuple(shape)}"
-        )
-    if any(cell is None or isinstance(cell, str | bytes) for cell in level):
-        raise QueryError("the entries of the array must be numbers or polynomials, got text or None")
-    return level, shape[0], len(shape)

@@ -74,6 +74,8 @@ class Graph(Displayed):
         vertices: Iterable[Vertex] = (),
         latent: Iterable[Vertex] = (),
     ) -> None:
+        if hasattr(edges, "is_directed"):  # to iterate over it would give its vertices
+            raise GraphError("edges must be a list of pairs; Graph.from_networkx takes a NetworkX graph")
         labels: dict[str, Vertex] = {}
 
         def enrol(what: str, group: Iterable[Vertex]) -> list[str]:

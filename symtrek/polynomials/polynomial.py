@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
+from itertools import groupby, starmap
 from numbers import Rational
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -185,16 +186,21 @@ class Polynomial(Displayed):
             Parameter("eps", p.names[:order]) for p in moments for order in range(2, len(p.names) + 1)
         ]
         ring = Ring([*cumulants, *(p for p in self.parameters if p.kind != "phi")])
-        budget = Budget()
-        moment = MomentFormula[str](cache(lambda names: ring.gen(Parameter("eps", names))), budget)
-        for parameter in moments:
-            Bounded(ring, budget).admit(_partitions(len(parameter.names)))
-        images = {parameter: moment(parameter.names) for parameter in moments}
-        zero = ring.context.constant(0)
-        arguments = [
-            ring.gen(p) if p in ring.position else images.get(p, zero) for p in self._ring.parameters
-        ]
-        return Polynomial(ring, self._numerator.compose(*arguments, ctx=ring.context), self._denominator)
+        bounded = Bounded(ring, Budget())
+        bounded.admit(sum(_partitions(len(parameter.names)) for parameter in ring.parameters))
+        moment = MomentFormula[str](cache(lambda names: ring.gen(Parameter("eps", names))), bounded.budget)
+
+        def rewritten(phis: list[Power], terms: Iterable[tuple[int, list[Power]]]) -> fmpz_mpoly:
+            rest = ring.from_terms(
+                (c, [power for power in powers if power not in phis]) for c, powers in terms
+            )
+            return reduce(bounded.multiply, [bounded.power(moment(p.names), e) for p, e in phis], rest)
+
+        groups = groupby(
+            self._ring.terms(self._numerator),
+            lambda term: [power for power in term[1] if power[0].kind == "phi"],
+        )
+        return Polynomial(ring, bounded.total(starmap(rewritten, groups)), self._denominator)
 
     def to_sympy(self) -> sympy.Expr:
         from symtrek.polynomials.symbolic import to_sympy
@@ -244,6 +250,11 @@ class Polynomial(Displayed):
 
     def __mul__(self, other: Operand) -> Polynomial:
         return self.times(other)
+
+    def __truediv__(self, number: Number) -> Polynomial:
+        if not isinstance(number, Rational) or not number:
+            raise QueryError(f"only a nonzero integer or fraction can divide a polynomial, got {number!r}")
+        return self * (1 / Fraction(number))
 
     def __pow__(self, exponent: int) -> Polynomial:
         return self.power(exponent)

@@ -3,6 +3,7 @@ import re
 from fractions import Fraction
 from itertools import combinations_with_replacement, pairwise
 
+import networkx
 import pytest
 import sympy
 from hypothesis import given, settings
@@ -205,3 +206,10 @@ def test_bad_sides(sides, complaint):
 def test_an_entry_needs_two_vertices():
     with pytest.raises(st.QueryError, match="two or more"):
         st.cumulants(complete_dag(3))[1]
+
+
+def test_a_networkx_graph_is_not_read_as_a_list_of_edges():
+    grid = networkx.DiGraph([((0, 1), (2, 3))])
+    assert st.cumulants(grid)[(0, 1), (2, 3)] == L((0, 1), (2, 3)) * E((0, 1), (0, 1))
+    with pytest.raises(st.GraphError, match="from_networkx"):
+        st.Graph(grid)

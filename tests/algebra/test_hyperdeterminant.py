@@ -68,3 +68,24 @@ def test_bad_arrays(array, complaint):
 def test_an_array_out_of_reach_is_refused():
     with pytest.raises(st.TooLarge):
         st.hyperdeterminant(np.arange(1, 1 + 12**4).reshape([12] * 4), max_terms=100_000)
+
+
+def test_floats_are_rounded_once():
+    assert st.hyperdeterminant(np.ones((30, 30)) + np.eye(30)) == 31.0
+    assert st.hyperdeterminant([[2.0**53, 1.0], [2.0**53 - 1, 1.0]]) == 1.0
+    with pytest.raises(st.QueryError, match="finite"):
+        st.hyperdeterminant([[float("nan"), 1], [1, 1]])
+
+
+def test_sympy_entries_meet_the_limits():
+    assert st.hyperdeterminant(sympy.eye(30) + sympy.ones(30)) == 31
+    x = sympy.Symbol("x")
+    assert st.hyperdeterminant([[sympy.sqrt(2), 1 / x], [x, sympy.sqrt(2)]]) == 1
+    with pytest.raises(st.TooLarge):
+        st.hyperdeterminant(sympy.Matrix(12, 12, sympy.symbols("a:144")), max_terms=1000)
+
+
+def test_high_order():
+    array = np.zeros((2,) * 13, dtype=int)
+    array[(0,) * 13], array[(1,) * 13] = 3, 5
+    assert st.hyperdeterminant(array + 1) == 4 * 6 - 1  # the other terms are ±1, and all the signs sum to 0

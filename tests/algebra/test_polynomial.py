@@ -28,6 +28,7 @@ def test_arithmetic_agrees_with_sympy(f, g, exponent):
     assert (P(f) - P(g)).to_sympy() == (f - P(g)).to_sympy() == f - g
     assert (P(f) * P(g)).to_sympy() == sympy.expand(f * g)
     assert (P(f) ** exponent).to_sympy() == sympy.expand(f**exponent)
+    assert (P(f) / -3).to_sympy() == f / -3
     assert (P(f) == P(g)) is (f == g)
 
 
@@ -116,6 +117,7 @@ def test_a_huge_power_is_refused(base):
     [
         (lambda: P(X) * 0.5, "exact"),
         (lambda: P(0.5 * X), "exact"),
+        (lambda: P(X) / 0, "nonzero"),
         (lambda: P(X) ** -1, "exponent"),
         (lambda: P(1 / X), "only a number can divide"),
         (lambda: P(sympy.Symbol("x")), "not a parameter"),
