@@ -39,10 +39,7 @@ def main():
     parser.add_argument("--networks", help="a folder of real networks; docs/performance.md lists them")
     parser.add_argument("modules", nargs="*", help="rewrite only the sections of these")
     options = parser.parse_args()
-    page = ROOT / "docs" / "performance.md"
-    kept = (
-        dict(part.split("\n", 1) for part in page.read_text().split("\n## ")[1:]) if options.modules else {}
-    )
+    measured = {}
     for title, module, takes_networks in SECTIONS:
         if options.modules and module not in options.modules:
             continue
@@ -50,7 +47,9 @@ def main():
         networks = [options.networks] if takes_networks and options.networks else []
         command = [sys.executable, "-m", f"benchmarks.{module}", *networks]
         text = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
-        kept[title] = f"\n`python -m benchmarks.{module}`\n\n{text.strip()}\n"
+        measured[title] = f"\n`python -m benchmarks.{module}`\n\n{text.strip()}\n"
+    page = ROOT / "docs" / "performance.md"
+    kept = dict(part.split("\n", 1) for part in page.read_text().split("\n## ")[1:]) | measured
     introduction = (
         "# Performance\n\n"
         f"Measured on {machine()}. Ratios are taken within one run.\n\n"

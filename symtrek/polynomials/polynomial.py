@@ -174,7 +174,7 @@ class Polynomial(Displayed):
             )
         constant, factors = self._numerator.factor()
         found = [(Polynomial(self._ring, factor), int(exponent)) for factor, exponent in factors]
-        found.sort(key=lambda pair: (len(pair[0]), [p.sort_key() for p in pair[0].parameters]))
+        found.sort(key=lambda pair: _factor_key(pair[0]))
         return Factorization(_number(int(constant), self._denominator), tuple(found))
 
     def in_cumulants(self) -> Polynomial:
@@ -267,6 +267,11 @@ def _number(numerator: int, denominator: int) -> Number:
     if denominator == 1:
         return numerator
     return Fraction(numerator, denominator) if numerator % denominator else numerator // denominator
+
+
+def _factor_key(factor: Polynomial) -> tuple[Any, ...]:
+    """FLINT's own order changes with its version."""
+    return len(factor), [p.sort_key() for p in factor.parameters], list(factor.head(20).terms())
 
 
 def _partitions(number: int) -> int:
