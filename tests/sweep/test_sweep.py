@@ -222,7 +222,10 @@ def test_a_false_counterexample_is_caught_by_the_exact_route(monkeypatch):
         ("theorem-18 --order 50 --vertices 4 --size 2", "at most 10.*falsify"),
         ("proposition-43 --order 50 --vertices 4 --size 2", "at most 10.*falsify"),
         ("theorem-18 --order 9 --vertices 8 --size 4", "MB of tables.*falsify"),
-        ("theorem-18 --order 1 --vertices 4 --size 2", "order for theorem-18 must be a whole number, 2 or more"),
+        (
+            "theorem-18 --order 1 --vertices 4 --size 2",
+            "order for theorem-18 must be a whole number, 2 or more",
+        ),
         ("theorem-18 --order 3 --vertices 0 --size 2", "vertices must be a whole number, 1 or more"),
         ("theorem-18 --order 3 --vertices 3 --size 0", "size must be a whole number, 1 or more"),
         ("theorem-18 --order 3 --vertices 3 --size 2 --workers 0", "workers must be"),
