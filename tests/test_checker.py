@@ -1,4 +1,5 @@
 import json
+from itertools import groupby
 
 import networkx as nx
 import pytest
@@ -8,7 +9,8 @@ from support import complete_dag, digits
 
 import symtrek as st
 from symtrek import checker
-from symtrek.algebra.decision import AlgebraResult
+from symtrek.algebra.decision import AlgebraResult, is_zero
+from symtrek.limits import Budget
 from symtrek.strategies import cases, dags, mixed_graphs
 
 CHAIN = st.parse_graph("1 -> 2 -> 3")
@@ -130,13 +132,14 @@ def test_one_route_alone_is_said():
     graph = st.Graph([(u, v) for u in range(21, 61) for v in side])
     verdict = st.check(graph, [side] * 4)
     assert verdict.algebra.vanishes is st.UNDECIDED
+    assert verdict.algebra.method == "none"
     assert verdict.vanishes is False
     assert "proved by the criterion alone" in str(verdict)
 
 
 def test_undecided_is_never_false():
     verdict = st.check(complete_dag(40), [[38, 39, 40]] * 3, timeout=1e-9)
-    assert verdict.evidence == "undecided"
+    assert (verdict.evidence, verdict.headline) == ("undecided", "is undecided")
     assert verdict.to_json()["vanishes"] == verdict.to_json()["predicted"] == "undecided"
     with pytest.raises(st.Undecided):
         bool(verdict.vanishes)
@@ -148,3 +151,68 @@ def test_routes_that_disagree_are_not_hidden(monkeypatch):
     monkeypatch.setattr(checker, "decide_minor", lambda *_, **__: AlgebraResult(st.Polynomial.of(0)))
     with pytest.raises(st.Contradiction, match="disagree"):
         st.check(CHAIN, digits("23 12 12"))
+
+
+def test_a_proof_never_rests_on_zeros_at_points():
+    graph, sides = st.Graph([*complete_dag(30).edges, (30, "a"), (30, "b")]), [["a", "b"], [28, 29]]
+    with pytest.raises(st.TooLarge):
+        is_zero(st.Minor.of(graph, sides), Budget(max_terms=10_000))
+    assert is_zero(st.Minor.of(graph, [[29, 30], [27, 28]]), Budget(max_terms=10_000)) is False
+    assert st.vanishes(graph, sides, max_terms=10_000) is True  # by the separator
+    found = st.check(graph, sides, max_terms=100).to_json()
+    assert (found["algebra"]["method"], found["algebra"]["evidence"]) == (
+        "zero at random points",
+        "probably zero",
+    )
+    assert (found["algebra"]["polynomial"], found["algebra"]["evaluation"]["points"]) == (None, 2)
+
+
+def test_the_json_of_a_verdict_holds_its_witness():
+    zero = st.check(CHAIN, digits("12 23"), moments=True).to_json()
+    assert (zero["tensor"], zero["cancellation"], zero["criterion"]["system"]) == ("moment", None, None)
+    assert zero["criterion"]["separator"] == {"sets": [[], [2]], "size": 1, "as_printed": False}
+    assert (zero["algebra"]["method"], zero["algebra"]["polynomial"]["text"]) == ("exact expansion", "0")
+    nonzero = st.check(CHAIN, digits("1 2")).to_json()
+    assert (nonzero["tensor"], nonzero["cancellation"]) == ("cumulant", None)
+    assert (nonzero["criterion"]["system"]["treks"], nonzero["criterion"]["separator"]) == (
+        [[[1], [1, 2]]],
+        None,
+    )
+    cancelling = st.check(ONE_EDGE, digits("12 23 24 34"), moments=True).to_json()["cancellation"]
+    assert ([system["sign"] for system in cancelling["systems"]], cancelling["complete"]) == ([1, -1], True)
+
+
+def test_a_cut_list_keeps_the_systems_that_cancel(monkeypatch):
+    graph, sides = st.Graph(vertices=[1, 2, 3, 4]), digits("12 12 34 34 34")
+    systems = len(list(st.iter_trek_systems(graph, sides, moments=True, avoid="signed")))
+    monkeypatch.setattr(checker, "_MOST_SYSTEMS", systems - 1)
+    cancellation = st.check(graph, sides, moments=True).cancellation
+    assert (len(cancellation.systems), cancellation.complete) == (systems - 2, False)
+
+
+def test_systems_of_a_mixed_graph_may_cancel_across_monomials():
+    graph, sides = st.parse_graph("3 -> 4; 1 <-> 4; 2 <-> 4"), digits("24 13 24 24")
+    cancellation = st.check(graph, sides, moments=True).cancellation
+    assert cancellation.complete
+    assert set(cancellation.systems) == set(st.iter_trek_systems(graph, sides, moments=True, avoid="signed"))
+    for _, group in groupby(cancellation.systems, lambda system: system.monomial):
+        signs = [system.sign for system in group]
+        assert signs == sorted(signs, reverse=True)
+
+
+def test_a_list_that_the_clock_has_cut_is_not_complete(monkeypatch):
+    def out_of_time(minor, avoid, budget):
+        raise budget.out_of_time()
+
+    monkeypatch.setattr(checker, "iter_systems", out_of_time)
+    assert st.check(ONE_EDGE, digits("12 23 24 34"), moments=True).cancellation == ((), False)
+
+
+def test_ordinary_treks_decide_a_moment_when_the_first_system_has_split_treks():
+    """The top c is tried first, and blocks the tops a and b; its only partner is a split-trek."""
+    edges = "a -> {p1 q1 r1 s1}; b -> {p2 q2 r2 s2}; c -> {p1 q1 r2 s2}; d -> {p2 q2}; e -> {r1 s1}"
+    graph, sides = st.parse_graph(edges), [[f"{side}1", f"{side}2"] for side in "pqrs"]
+    assert any(len(trek.top) > 1 for trek in st.find_trek_system(graph, sides, moments=True).treks)
+    criterion = st.check(graph, sides, moments=True).criterion
+    assert criterion.vanishes is False
+    assert [(trek.top, trek.moments) for trek in criterion.system.treks] == [(("a",), True), (("b",), True)]

@@ -213,3 +213,9 @@ def test_a_networkx_graph_is_not_read_as_a_list_of_edges():
     assert st.cumulants(grid)[(0, 1), (2, 3)] == L((0, 1), (2, 3)) * E((0, 1), (0, 1))
     with pytest.raises(st.GraphError, match="from_networkx"):
         st.Graph(grid)
+
+
+def test_each_order_of_a_side_has_its_sign():
+    tensor = st.cumulants(st.Graph(vertices=[1, 2, 3]))
+    for side, sign in zip(digits("123 132 213 231 312 321"), [1, -1, -1, 1, 1, -1], strict=True):
+        assert tensor.det([1, 2, 3], side) == sign * E(1, 1) * E(2, 2) * E(3, 3)

@@ -9,6 +9,7 @@ from hypothesis import strategies as hs
 
 import symtrek as st
 from symtrek import reference
+from symtrek.algebra.hyperdeterminant import iter_minors
 
 
 @hs.composite
@@ -58,6 +59,7 @@ def test_polynomials():
         ([[1, 2], [3]], "ragged"),
         ([[1, [2]], [3, 4]], "ragged"),
         ([["a", "b"], ["c", "d"]], "got text"),
+        ([[1, None], [3, 4]], "or None"),
     ],
 )
 def test_bad_arrays(array, complaint):
@@ -89,3 +91,15 @@ def test_high_order():
     array = np.zeros((2,) * 13, dtype=int)
     array[(0,) * 13], array[(1,) * 13] = 3, 5
     assert st.hyperdeterminant(array + 1) == 4 * 6 - 1  # the other terms are ±1, and all the signs sum to 0
+
+
+def test_a_matrix_may_mix_kinds_of_entries():
+    x = sympy.Symbol("x")
+    assert st.hyperdeterminant([[x, 2], [3, 4]]) == 4 * x - 6
+    assert st.hyperdeterminant([[Fraction(1, 2), 0], [0, 1]]) == Fraction(1, 2)
+    assert type(st.hyperdeterminant([[Fraction(1, 2), 0], [0, 4]])) is int
+
+
+def test_the_sign_follows_the_order_of_the_rows():
+    entries = {(0, 1): 3, (0, 8): 2, (1, 1): 5, (1, 8): 7}  # a Python set would put 8 before 1
+    assert list(iter_minors(entries, [[(0, 1)], [(1, 8)]], len)) == [((0, 1), {((1, 8),): 3 * 7 - 2 * 5})]

@@ -131,3 +131,20 @@ def test_a_huge_power_is_refused(base):
 def test_bad_input(action, complaint):
     with pytest.raises(st.QueryError, match=complaint):
         action()
+
+
+def test_fractions_are_kept_in_lowest_terms():
+    assert P(X / 2) != P(X)
+    assert P(X / 2) + P(X / 2) == P(X)
+    assert P(X / 6) * 4 == P(2 * X / 3)
+
+
+def test_the_least_modulus():
+    assert P(X + 2).evaluate({X: 1}, modulus=2) == 1
+    with pytest.raises(st.QueryError, match="2 or more"):
+        P(X).evaluate({X: 1}, modulus=1)
+
+
+def test_what_has_cancelled_is_gone():
+    assert (P(X + Y) - Y).parameters == (st.Parameter.lam(1, 2),)
+    assert (P(X) - X) ** 7 == 0

@@ -15,6 +15,7 @@ import symtrek as st
 from symtrek import C, N, reference
 from symtrek.algebra import rank as rank_module
 from symtrek.algebra.evaluation import Bounds, evaluate_formula
+from symtrek.algebra.expressions import answer
 from symtrek.algebra.point import Point
 from symtrek.algebra.rank import rank_of_entries
 from symtrek.limits import Budget
@@ -248,3 +249,29 @@ def test_text_is_decided_without_sympy():
         "import sys, symtrek as st; st.identity(st.Graph([(1, 2)]), 'C[1,2]'); print('sympy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_how_a_rank_is_known():
+    matrix = [[C[1, 1], C[1, 2]], [C[1, 1, 1], C[1, 1, 2]]]
+    assert st.rank(EDGE, matrix).method == "rank at random points"
+    assert st.rank(EDGE, matrix, prove=True).method == "exact expansion"
+    assert st.rank(EDGE, matrix[:1]).method == "full rank at a point"
+    found = st.rank(EDGE, [[0, 0, 0], [0, 0, 1]]).to_json()
+    assert (found["rank"], found["rows"], found["columns"], found["evaluation"]["points"]) == (1, [2], [3], 2)
+
+
+def test_a_rank_survives_an_unlucky_first_point(monkeypatch):
+    values = iter([[0, 0, 0, 1], [1, 0, 0, 1], [0, 0, 0, 1]])
+    monkeypatch.setattr(rank_module, "residues", lambda *_: next(values))
+    for prove in False, True:
+        found = st.rank(EDGE, [[C[1, 1], 0], [0, 1]], prove=prove)
+        assert (found.rows, found.columns, found.evidence) == ((0, 1), (0, 1), "proved")
+
+
+def test_prove_keeps_a_proof_and_drops_a_probable_zero():
+    def evidence(text, prove):
+        return answer(EDGE, text, prove=prove, max_terms=9, timeout=None, seed=0).evidence
+
+    zero = "(C[1,2] - N[1,2]) * (1 + C[1,1])^1000"
+    assert (evidence(zero, False), evidence(zero, True)) == ("probably zero", "undecided")
+    assert evidence("C[1,2] - N[1,2]", True) == evidence("(1 + C[1,1])^1000", True) == "proved"

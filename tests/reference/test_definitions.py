@@ -175,3 +175,9 @@ def test_the_file_stands_alone_and_never_asserts():
     imported |= {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     assert {name.split(".")[0] for name in imported} <= sys.stdlib_module_names
     assert not any(isinstance(node, ast.Assert) for node in nodes)
+
+
+def test_the_sum_of_lemma_19_takes_the_same_rows_on_every_side():
+    graph = ref.Graph("12", [], ["12"])
+    assert ref.named_sum(graph, ["1", "2"], "lemma-19") == {}
+    assert ref.named_sum(graph, ["1", "2"], "lemma-15") == {(("eps", "1", "2"),): 1}

@@ -227,3 +227,27 @@ def test_the_file_runs_alone_on_a_bare_python(tmp_path):
         command = [sys.executable, "-I", "-S", "-O", "reference.py", path]
         run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert (run.returncode, run.stdout) == (status, run_cli("recheck", path).out)
+
+
+def test_the_facts_share_the_steps():
+    fact = CHAIN["facts"][0]
+    assert ref.recheck({**CHAIN, "facts": [fact]}, 5_000)["status"] == "confirmed"
+    assert ref.recheck({**CHAIN, "facts": [fact] * 200}, 5_000)["status"] == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("place", "value"),
+    [
+        (["facts", 0, "equals", 0, 0], 2.0),
+        (["graph", "vertices"], [1, 2, 3, None]),
+        (["graph", "vertices"], [1, 2, 3, ""]),
+    ],
+)
+def test_junk_is_refused_where_it_would_change_no_value(place, value):
+    assert ref.recheck(changed(CHAIN, place, value))["status"] == "rejected"
+
+
+def test_a_file_of_exactly_the_largest_size_is_read(tmp_path):
+    path, size = saved(tmp_path, CHAIN), len(json.dumps(CHAIN))
+    assert ref.recheck_file(path, max_bytes=size)["status"] == "confirmed"
+    assert "larger than" in ref.recheck_file(path, max_bytes=size - 1)["reason"]

@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from itertools import chain, repeat
 
 import numpy as np
 import pytest
@@ -127,3 +128,19 @@ def test_primes_are_random_and_have_30_bits():
 def test_the_chance_of_a_false_zero_counts_the_degree_and_the_prime():
     # Degree 3·(3·5 + 1) = 48. Coefficients are below 36·2^45 < 2^58, so one prime of 30 bits can divide one.
     assert chance_of_false_zero(6, 3, 3, moments=False) == Fraction(48, 2**29) + Fraction(1, 26_207_278)
+
+
+def test_an_unlucky_first_point_changes_nothing_at_any_size():
+    source, graphs = random.Random(0), all_graphs("dags", 4)[-3:]
+    good, minors = random_point(4, 2, source), BatchMinors(4, 2, 3, moments=False)
+    unlucky = Point(good.prime, np.zeros_like(good.weights), good.noise)
+    for found, expected in zip(
+        minors.zeros(graphs, [unlucky, good]), minors.zeros(graphs, [good]), strict=True
+    ):
+        assert np.array_equal(found, expected)
+
+
+def test_a_product_of_two_large_primes_is_not_taken_for_a_prime(monkeypatch):
+    source, draws = random.Random(0), chain([32_749**2, 2**30 - 35], repeat(0))
+    monkeypatch.setattr(source, "randrange", lambda *_: next(draws))
+    assert random_point(2, 2, source).prime == 2**30 - 35

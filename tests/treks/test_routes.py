@@ -16,7 +16,9 @@ from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
 from symtrek.treks import search, separators, strategy
+from symtrek.treks.branching import TooManySteps, branch_for_separator, branch_for_system
 from symtrek.treks.greedy import cut_where_stuck
+from symtrek.treks.network import Network
 from symtrek.treks.search import find_trek_system, search_system
 from symtrek.treks.separators import find_separator
 from symtrek.treks.strategy import Outcome, decide
@@ -161,3 +163,28 @@ def test_a_small_refutation_loads_nothing_heavy():
         "*{'ortools', 'networkx', 'sympy', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "None\n"
+
+
+def test_a_separator_that_is_too_large_or_does_not_separate_is_never_returned(monkeypatch):
+    graph = Graph([(1, 2)])
+    with pytest.raises(Contradiction):
+        separators.checked_separator(Minor.of(graph, digits("1 2")), [{0}, set()], as_printed=False)
+    for cuts in [{1}, set()], [{0}, {1}]:
+        monkeypatch.setattr(separators.TrekFlow, "cuts", lambda _, cuts=cuts: cuts)
+        with pytest.raises(Contradiction):
+            separators.smallest_separator(graph, [1], [2])
+
+
+def test_branching_gives_way_when_its_steps_run_out():
+    network = Network(Minor.of(*matching(THREE_TOPS)), as_printed=True, budget=Budget())
+    for branch in branch_for_system, branch_for_separator:
+        assert branch(network, False, 1_000) is None
+        with pytest.raises(TooManySteps):
+            branch(network, False, 4)
+
+
+def test_a_split_trek_may_need_a_block_of_three_sides():
+    graph = Graph(vertices=[1, 2])
+    for sides in "1 1 1 2 2", "1 1 2 2 2":
+        assert find_trek_system(graph, digits(sides), moments=True)
+    assert not find_trek_system(graph, digits("1 1 1 1 2"), moments=True)

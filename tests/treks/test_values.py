@@ -1,6 +1,6 @@
 """Treks, systems and separators as values, on examples small enough to work out from the definitions."""
 
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations, product
 
 import pytest
 from hypothesis import given
@@ -14,6 +14,7 @@ from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
 from symtrek.strategies import mixed_graphs
 from symtrek.treks.listing import iter_systems, iter_trek_systems, iter_treks
+from symtrek.treks.search import find_trek_system
 from symtrek.treks.separators import find_separator, is_separator, smallest_separator
 from symtrek.treks.trek import Intersection, Trek, TrekSystem, is_trek_system
 
@@ -93,6 +94,7 @@ def test_lists_are_lazy_and_keep_to_the_budget():
         (lambda: iter_trek_systems(CHAIN, digits("1 2"), avoid="all"), "avoid must be"),
         (lambda: is_separator(CHAIN, digits("1 2"), [[1]]), "a set for each"),
         (lambda: is_separator(CHAIN, digits("1 2"), [1, 2]), "list of vertices"),
+        (lambda: is_separator(CHAIN, digits("1 2"), ["12", []]), "list of vertices"),
     ],
 )
 def test_bad_input_is_refused_at_the_call(call, message):
@@ -104,3 +106,47 @@ def test_json_names_a_vertex_as_the_graph_does():
     graph = Graph([("1", -2)])
     assert Trek(graph, (("1", -2), ("1",))).to_json() == [[1, "-2"], [1]]
     assert Minor.of(graph, [[-2], ["1"]]).to_json()["graph"]["edges"] == [[1, "-2"]]
+
+
+def test_a_system_that_meets_on_signed_sides():
+    found = system("12 1 1", "123 12 12")
+    assert found.meets()
+    assert [(meeting.side, meeting.vertex) for meeting in found.intersections] == [
+        (0, 1),
+        (0, 2),
+        (1, 1),
+        (2, 1),
+    ]
+
+
+def test_intersections_are_listed_by_side():
+    graph = Graph([(0, 1), (0, 2), (1, 3), (1, 4), (2, 5), (2, 6), (0, 7)])
+    paths = [((0, 7), (0, 1, 3)), ((0, 2, 5), (0, 1, 4)), ((0, 2, 6), (0, 7))]
+    found = TrekSystem(Minor.of(graph, digits("756 347")), tuple(Trek(graph, trek) for trek in paths))
+    assert [(m.side, m.vertex) for m in found.intersections] == [(0, 0), (0, 2), (1, 0), (1, 1)]
+
+
+def test_an_empty_path_is_invalid():
+    treks = Trek(CHAIN, ((1, 2), (), (1,))), Trek(CHAIN, ((2, 3), (2,), (2,)))
+    assert not is_trek_system(TrekSystem(MINOR, treks))
+
+
+def test_the_top_is_in_the_order_of_the_vertices():
+    assert Trek(Graph(multidirected=[range(9)]), ((8,), (1,))).top == (1, 8)
+
+
+def test_a_trek_is_listed_once_however_many_edges_join_its_sources():
+    assert len(list(iter_treks(Graph(multidirected=[(1, 2, 3), (1, 2, 4)]), [1, 2]))) == 1
+
+
+def test_wide_multidirected_edges_carry_their_own_treks_only():
+    """Each edge joins the vertices a and b to five parents of both x and y."""
+    edges = [(f"{i}p{j}", f"{i}{end}") for i in range(3) for j in range(5) for end in "xy"]
+    graph = Graph(edges, [[f"{i}a", f"{i}b", *(f"{i}p{j}" for j in range(5))] for i in range(3)])
+    for i, j in product(range(3), repeat=2):
+        sides = [[f"{i}a", f"{i}b"], [f"{j}x", f"{j}y"]]
+        assert bool(find_trek_system(graph, sides)) is (i == j)
+        assert sum(map(len, smallest_separator(graph, *sides))) == 2 * (i == j)
+    for i, j in permutations(range(3), 2):
+        assert find_separator(graph, [[f"{i}a", f"{i}b"], [f"{i}x", f"{j}y"]]).size == 1
+        assert find_trek_system(graph, [[f"{i}a", f"{j}b"], [f"{i}x", f"{j}y"]])

@@ -1,0 +1,114 @@
+"""Each limit refuses what is just past it, and nothing within it."""
+
+from fractions import Fraction
+from itertools import pairwise
+
+import pytest
+
+import symtrek as st
+from symtrek.algebra.hyperdeterminant import dense_determinant
+from symtrek.algebra.modular import check_determinant
+from symtrek.algebra.noise import support
+from symtrek.limits import Budget
+from symtrek.polynomials.bounded import Bounded
+from symtrek.polynomials.moment_formula import MomentFormula
+from symtrek.polynomials.ring import Ring
+
+LEAST = 1  # under this limit on terms, a table may still hold 10,000 items
+X, Y, Z = (st.Polynomial.product([st.Parameter.lam(0, v)]) for v in (1, 2, 3))
+
+
+def ring(parameters):
+    return Ring(st.Parameter.lam(0, v) for v in range(1, parameters + 1))
+
+
+@pytest.mark.parametrize(("size", "order", "steps"), [(10, 2, 10**2), (3, 3, 3**2 + 9**2 + 9**2)])
+def test_a_determinant_at_a_point(size, order, steps):
+    check_determinant(size, order, Budget(max_terms=steps))
+    with pytest.raises(st.TooLarge, match="even at a point"):
+        check_determinant(size, order, Budget(max_terms=steps - 1))
+
+
+def test_the_tables_of_an_evaluation():
+    """They may hold 20,000 residues. An entry of order k on this chain needs k vectors of 8,000."""
+    tensor = st.cumulants(st.Graph(pairwise(range(8_000))), max_terms=LEAST)
+    assert isinstance(tensor.evaluate(*[[7_999]] * 2), st.NonzeroAt)
+    with pytest.raises(st.TooLarge, match="the evaluation"):
+        tensor.evaluate(*[[7_999]] * 3)
+    tensor = st.cumulants(st.Graph([(v, "x") for v in range(150)], [range(150)]), max_terms=LEAST)
+    with pytest.raises(st.TooLarge, match="the evaluation"):
+        tensor.evaluate(["x"], ["x"])  # 150² noise cumulants
+
+
+def test_the_support_of_the_noise():
+    def count(graph, vertices, order, moments):
+        ranges = [range(vertices)] * order
+        return len(support(graph.indexed, ranges, moments=moments, budget=Budget(max_terms=LEAST)))
+
+    joined, apart = st.Graph(multidirected=[range(22)]), st.Graph(vertices=range(60))
+    assert count(joined, 21, 3, False) == 21**3
+    assert count(apart, 57, 4, True) == 3 * 57 * 56 + 57
+    assert count(apart, 1, 9, True) == 1
+    for case in (joined, 22, 3, False), (apart, 60, 4, True), (apart, 1, 14, True):
+        with pytest.raises(st.TooLarge, match="the noise tensor"):
+            count(*case)
+
+
+def test_the_table_of_minors():
+    cells = [1] * 10**3  # the minors of size 4 number 210²
+    with pytest.raises(st.TooLarge, match="table of minors"):
+        dense_determinant(cells, 10, 3, Budget(max_terms=LEAST))
+
+
+def test_the_moment_formula():
+    def moment(indices):
+        return MomentFormula(lambda block: int(len(block) == 2), Budget(max_terms=LEAST))(tuple(indices))
+
+    assert moment(range(8)) == 7 * 5 * 3  # in 3⁷ steps
+    with pytest.raises(st.TooLarge, match="order 10"):
+        moment(range(10))
+    with pytest.raises(st.TooLarge, match="order 2000"):
+        MomentFormula(lambda block: 1, Budget(max_terms=10**9))((1,) * 2000)
+
+
+def test_wide_terms_count_for_more():
+    """The limit assumes 72 bytes a term, and a term takes 16 and one for each parameter."""
+    assert Bounded(ring(128), Budget(max_terms=10**6)).capacity == 10**6 // 2
+    assert Bounded(ring(128), Budget(max_terms=1_000)).capacity == 1_000  # the first 32 MB are free
+
+
+def test_what_is_held_leaves_less_room():
+    bounded = Bounded(ring(16), Budget(max_terms=100))
+    x, y = bounded.ring.context.gens()[:2]
+    bounded.hold(2**25 // 32 - 50)
+    assert bounded.multiply((1 + x) ** 9, (1 + x) ** 9) == (1 + x) ** 18
+    assert bounded.total([(1 + x) ** 9, y, x * y]) == (1 + x) ** 9 + y + x * y
+    bounded.admit(50)
+    for action in lambda: bounded.admit(51), lambda: bounded.multiply((1 + x) ** 7, (1 + y) ** 7):
+        with pytest.raises(st.TooLarge):
+            action()
+
+
+@pytest.mark.parametrize(("base", "terms"), [(X + Y + Z, 66), (1 + X + X**2, 21)], ids=["sparse", "dense"])
+def test_a_power(base, terms):
+    assert len(base.power(10, Budget(max_terms=terms))) == terms
+    with pytest.raises(st.TooLarge):
+        base.power(10, Budget(max_terms=terms - 1))
+
+
+def test_a_power_with_huge_coefficients():
+    for base in 2 * X, Fraction(1, 2) * X:
+        assert len(base.power(800, Budget(max_terms=100))) == 1  # 100 bytes
+        with pytest.raises(st.TooLarge):
+            base.power(808, Budget(max_terms=100))
+
+
+def test_factoring_at_the_limit():
+    assert (X + Y).factor(max_terms=2) == (1, ((X + Y, 1),))
+
+
+def test_a_sum():
+    powers = [X**i for i in range(20)]
+    assert len(st.Polynomial.sum(powers, Budget(max_terms=20))) == 20
+    with pytest.raises(st.TooLarge):
+        st.Polynomial.sum(powers, Budget(max_terms=19))

@@ -1,0 +1,49 @@
+"""How far one answer reaches, held against the question asked afresh."""
+
+import random
+from itertools import combinations
+
+import pytest
+
+import symtrek as st
+from symtrek.treks.reach import Reach
+
+VERTICES = range(6)
+
+
+def graphs(source, count):
+    for _ in range(count):
+        edges = [edge for edge in combinations(source.sample(VERTICES, 6), 2) if source.random() < 0.3]
+        yield st.Graph(edges, [source.sample(VERTICES, 2) for _ in range(source.randrange(2))], VERTICES)
+
+
+@pytest.mark.parametrize(("order", "moments"), [(2, False), (3, False), (4, False), (4, True)])
+def test_minors_with_one_core_agree(order, moments):
+    source = random.Random(order)
+    for graph in graphs(source, 12):
+        reach, answers = Reach(graph, VERTICES, order, moments=moments), {}
+        for _ in range(60):
+            size = source.choice([1, 2, 2])
+            sides = [source.sample(VERTICES, size) for _ in range(order)]
+            exists = bool(st.find_trek_system(graph, sides, moments=moments))
+            assert answers.setdefault(reach.core(sides), exists) == exists
+
+
+@pytest.mark.parametrize(
+    ("order", "moments"), [(2, False), (3, False), (3, True), (4, True), (5, True), (6, True)]
+)
+def test_widened_sides_are_separated_and_cannot_grow(order, moments):
+    source, separated = random.Random(order), 0
+    for graph in graphs(source, 60):
+        sides = [[source.choice(VERTICES)] for _ in range(order)]
+        cuts = [frozenset(source.sample(VERTICES, source.randrange(2))) for _ in sides]
+        if st.is_separator(graph, sides, cuts, moments=moments):
+            separated += 1
+            wide = Reach(graph, VERTICES, order, moments=moments).widen(sides, cuts)
+            assert st.is_separator(graph, wide, cuts, moments=moments)
+            for j, side in enumerate(wide):
+                for end in set(VERTICES) - set(side):
+                    assert not st.is_separator(
+                        graph, [*wide[:j], [end], *wide[j + 1 :]], cuts, moments=moments
+                    )
+    assert separated > 10
