@@ -66,7 +66,8 @@ def test_check_and_vanishes_give_the_truth(case, moments):
 def test_the_smallest_counterexample():
     verdict = st.check(nx.DiGraph([(1, 2), (2, 3)]), digits("23 12 12"))
     assert [(meeting.side, meeting.vertex) for meeting in verdict.witness.intersections] == [(0, 2)]
-    assert verdict.algebra.method == "exact expansion"
+    assert (verdict.algebra.method, verdict.cancellation) == ("exact expansion", None)
+    assert st.vanishes(CHAIN, digits("23 12 12")) is False
     for words in "does not vanish (proved by both routes)", "2·λ₁₂λ₂₃ε₁₁₁ε₂₂₂", "meet at 2", "Theorem 18":
         assert words in str(verdict)
     with pytest.raises(TypeError, match="vanishes"):

@@ -68,7 +68,7 @@ def test_the_arithmetic_of_bounds():
 
 
 def test_the_chance_of_a_false_zero_among_moments():
-    # Degree 5·(6·29 + 3). Coefficients are below 5!⁵·(6!·2¹⁷⁴)⁵ < 2⁹⁵², so 32 primes above 2²⁹ can divide one.
+    # Degree 5·(6·29 + 3). Coefficients are below 5!⁵·(6!·2¹⁷⁴)⁵ < 2⁹⁵², so 32 primes of 30 bits may divide.
     assert chance_of_false_zero(30, 6, 5, moments=True) == Fraction(885, 2**29) + Fraction(32, 26_207_278)
     # Degree 12·(4 + 1), and coefficients below 12!³·2⁴⁸ < 2¹³⁵.
     assert chance_of_false_zero(2, 4, 12, moments=False) == Fraction(60, 2**29) + Fraction(4, 26_207_278)

@@ -47,3 +47,11 @@ def test_widened_sides_are_separated_and_cannot_grow(order, moments):
                         graph, [*wide[:j], [end], *wide[j + 1 :]], cuts, moments=moments
                     )
     assert separated > 10
+
+
+def test_an_end_below_two_tops_has_a_core_of_its_own():
+    graph = st.Graph([(0, 2), (0, 3), (1, 3), (0, 4), (1, 5)])
+    reach = Reach(graph, VERTICES, 2, moments=False)
+    cores = {reach.core([[0, 1], [3, end]]) for end in (4, 5)} | {reach.core([[0, 1], [4, 5]])}
+    assert len(cores) == 3
+    assert reach.core([[0, 1], [2, 5]]) == reach.core([[0, 1], [4, 5]])  # 2 and 4 both give way to 0

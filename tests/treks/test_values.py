@@ -150,3 +150,8 @@ def test_wide_multidirected_edges_carry_their_own_treks_only():
     for i, j in permutations(range(3), 2):
         assert find_separator(graph, [[f"{i}a", f"{i}b"], [f"{i}x", f"{j}y"]]).size == 1
         assert find_trek_system(graph, [[f"{i}a", f"{j}b"], [f"{i}x", f"{j}y"]])
+
+
+def test_no_source_of_a_split_trek_stands_alone():
+    minor = Minor.of(CHAIN, digits("1 1 1 2"), moments=True)
+    assert not is_trek_system(TrekSystem(minor, (Trek(CHAIN, ((1,), (1,), (1,), (2,)), moments=True),)))
