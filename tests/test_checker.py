@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import groupby
 
 import networkx as nx
@@ -12,6 +13,7 @@ from symtrek import checker
 from symtrek.algebra.decision import AlgebraResult, is_zero
 from symtrek.limits import Budget
 from symtrek.strategies import cases, dags, mixed_graphs
+from symtrek.treks.criterion import CriterionResult
 
 CHAIN = st.parse_graph("1 -> 2 -> 3")
 ONE_EDGE = st.parse_graph("1 -> 2; 3; 4")
@@ -183,12 +185,13 @@ def test_the_json_of_a_verdict_holds_its_witness():
     assert ([system["sign"] for system in cancelling["systems"]], cancelling["complete"]) == ([1, -1], True)
 
 
-def test_a_cut_list_keeps_the_systems_that_cancel(monkeypatch):
-    graph, sides = st.Graph(vertices=[1, 2, 3, 4]), digits("12 12 34 34 34")
-    systems = len(list(st.iter_trek_systems(graph, sides, moments=True, avoid="signed")))
-    monkeypatch.setattr(checker, "_MOST_SYSTEMS", systems - 1)
+def test_a_cut_list_keeps_the_monomials_that_cancel(monkeypatch):
+    graph, sides = st.parse_graph("1 -> 4; 2 -> 3"), digits("34 24 14 34 34")
+    *listed, last = st.iter_trek_systems(graph, sides, moments=True, avoid="signed")
+    monkeypatch.setattr(checker, "_MOST_SYSTEMS", len(listed))
     cancellation = st.check(graph, sides, moments=True).cancellation
-    assert (len(cancellation.systems), cancellation.complete) == (systems - 2, False)
+    assert not cancellation.complete
+    assert set(cancellation.systems) == {s for s in listed if s.monomial != last.monomial} != set()
 
 
 def test_systems_of_a_mixed_graph_may_cancel_across_monomials():
@@ -217,3 +220,19 @@ def test_ordinary_treks_decide_a_moment_when_the_first_system_has_split_treks():
     criterion = st.check(graph, sides, moments=True).criterion
     assert criterion.vanishes is False
     assert [(trek.top, trek.moments) for trek in criterion.system.treks] == [(("a",), True), (("b",), True)]
+
+
+def test_a_probable_zero_alone_is_not_called_a_proof():
+    verdict = st.check(CHAIN, digits("12 23"))
+    algebra = AlgebraResult(evaluation=st.ZeroAtPoints(2, 10, 114))
+    verdict = replace(verdict, algebra=algebra, criterion=CriterionResult(verdict.minor, limit="time"))
+    assert (verdict.vanishes, verdict.evidence, verdict.headline) == (
+        True,
+        "probably zero",
+        "is probably zero",
+    )
+
+
+def test_the_limit_on_terms_is_a_whole_number():
+    with pytest.raises(st.QueryError, match="max_terms"):
+        st.check(CHAIN, digits("1 2"), max_terms=2.5)

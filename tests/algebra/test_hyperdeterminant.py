@@ -101,5 +101,5 @@ def test_a_matrix_may_mix_kinds_of_entries():
 
 
 def test_the_sign_follows_the_order_of_the_rows():
-    entries = {(0, 1): 3, (0, 8): 2, (1, 1): 5, (1, 8): 7}  # a Python set would put 8 before 1
+    entries = {(0, 1): 3, (0, 8): 2, (1, 1): 5, (1, 8): 7, (1, 9): 4}  # a set would put 8 before 1
     assert list(iter_minors(entries, [[(0, 1)], [(1, 8)]], len)) == [((0, 1), {((1, 8),): 3 * 7 - 2 * 5})]

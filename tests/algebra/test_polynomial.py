@@ -119,6 +119,8 @@ def test_a_huge_power_is_refused(base):
         (lambda: P(0.5 * X), "exact"),
         (lambda: P(X) / 0, "nonzero"),
         (lambda: P(X) ** -1, "exponent"),
+        (lambda: P(X) ** 0.5, "exponent"),
+        (lambda: P(X) ** Fraction(1, 2), "exponent"),
         (lambda: P(1 / X), "only a number can divide"),
         (lambda: P(sympy.Symbol("x")), "not a parameter"),
         (lambda: P(X * Y).evaluate({X: 1}), "lambda_2_3 has none"),

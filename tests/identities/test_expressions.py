@@ -146,6 +146,7 @@ def test_the_error_bound_follows_the_degree():
         (sympy.sin(C[1, 2]), "got sin"),
         (sympy.E * C[1, 2], "got E"),
         (C[1, 2] == N[1, 2], "lhs - rhs"),
+        (sympy.Eq(C[1, 2], C[2, 1]), "already True"),
         (C[1, 3], "unknown vertex 3"),
         (st.lam(1, 3), "unknown vertex 3"),
         (sympy.Matrix([[C[1, 2]]]), "a matrix is not a polynomial"),

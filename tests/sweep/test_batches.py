@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from symtrek import reference
-from symtrek.algebra.batch import BatchMinors
+from symtrek.algebra.batch import BatchMinors, _sums_of_products
 from symtrek.algebra.batch_points import Point, chance_of_false_zero, random_point
 from symtrek.graphs.batch import unpack
 from symtrek.graphs.choices import multisets, number_multisets
@@ -144,3 +144,11 @@ def test_a_product_of_two_large_primes_is_not_taken_for_a_prime(monkeypatch):
     source, draws = random.Random(0), chain([32_749**2, 2**30 - 35], repeat(0))
     monkeypatch.setattr(source, "randrange", lambda *_: next(draws))
     assert random_point(2, 2, source).prime == 2**30 - 35
+
+
+def test_long_sums_of_products_are_reduced_in_groups():
+    prime = 2**30 - 35
+    minus_one = np.full((1, 1), prime - 1, dtype=np.uint64)
+    for terms in range(1, 300):
+        rows = np.zeros((terms, 1), dtype=np.intp)
+        assert _sums_of_products(minus_one, rows, minus_one, rows, prime).tolist() == [[terms]]

@@ -55,3 +55,8 @@ def test_an_end_below_two_tops_has_a_core_of_its_own():
     cores = {reach.core([[0, 1], [3, end]]) for end in (4, 5)} | {reach.core([[0, 1], [4, 5]])}
     assert len(cores) == 3
     assert reach.core([[0, 1], [2, 5]]) == reach.core([[0, 1], [4, 5]])  # 2 and 4 both give way to 0
+
+
+def test_split_treks_count_where_no_top_reaches_every_side():
+    reach = Reach(st.Graph(vertices=VERTICES), VERTICES, 4, moments=True)
+    assert reach.core([[0], [0], [1], [1]]) != reach.core([[0], [0], [1], [2]])

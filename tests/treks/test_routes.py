@@ -190,13 +190,10 @@ def test_a_split_trek_may_need_a_block_of_three_sides():
     assert not find_trek_system(graph, digits("1 1 1 1 2"), moments=True)
 
 
-def test_room_on_the_unsigned_side_is_where_a_route_exists():
-    chance = random.Random(0)
-    for _ in range(300):
-        graph = Graph([(chance.randrange(v), v) for v in range(4, 12) for _ in range(2)], vertices=range(12))
-        sides = [chance.sample(range(12), 5) for _ in range(3)]
-        network = Network(Minor.of(graph, sides), as_printed=False, budget=Budget())
-        hubs, linkage = network.hubs(network.everything), network.linkages()[0]
-        for hub in hubs[:3]:
-            linkage.add(hub)
-        assert network.hubs_with_room(0, linkage) == {hub for hub in hubs if linkage.route(hub)}
+def test_the_solver_joins_three_blocks():
+    from symtrek.treks.solver import solve_for_separator, solve_for_system
+
+    minor = Minor.of(Graph(vertices=[1, 2, 3]), digits("1 1 2 2 3 3"), moments=True)
+    network = Network(minor, as_printed=False, budget=Budget())
+    assert solve_for_system(network, True) == [[[0], [0], [1], [1], [2], [2]]]
+    assert solve_for_separator(network, True) is None

@@ -93,6 +93,7 @@ def test_lists_are_lazy_and_keep_to_the_budget():
         (lambda: iter_treks(CHAIN, [1, 7]), "unknown vertex 7"),
         (lambda: iter_trek_systems(CHAIN, digits("1 2"), avoid="all"), "avoid must be"),
         (lambda: is_separator(CHAIN, digits("1 2"), [[1]]), "a set for each"),
+        (lambda: is_separator(CHAIN, [[1]], [[1]]), "at least two sides"),
         (lambda: is_separator(CHAIN, digits("1 2"), [1, 2]), "list of vertices"),
         (lambda: is_separator(CHAIN, digits("1 2"), ["12", []]), "list of vertices"),
     ],
@@ -150,6 +151,7 @@ def test_wide_multidirected_edges_carry_their_own_treks_only():
     for i, j in permutations(range(3), 2):
         assert find_separator(graph, [[f"{i}a", f"{i}b"], [f"{i}x", f"{j}y"]]).size == 1
         assert find_trek_system(graph, [[f"{i}a", f"{j}b"], [f"{i}x", f"{j}y"]])
+        assert not find_trek_system(graph, [[f"{i}a", f"{i}b", f"{j}a"], [f"{i}x", f"{j}x", f"{j}y"]])
 
 
 def test_no_source_of_a_split_trek_stands_alone():
