@@ -64,7 +64,7 @@ def _flatten(array: Any) -> tuple[list[Any], int, int]:
             break
         shape.append(length)
         level = [cell for row in level for cell in row]
-    if len(shape) < 2 or len(set(shape)) > 1 or not level:
+    if len(shape) < 2 or len(set(shape)) > 1:
         raise QueryError(
             f"the array must be n × … × n with two or more indices, got the shape {tuple(shape)}"
         )
