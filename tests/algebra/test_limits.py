@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 
 import symtrek as st
+from symtrek.algebra.formal import formal_terms
 from symtrek.algebra.hyperdeterminant import dense_determinant
 from symtrek.algebra.modular import check_determinant
 from symtrek.algebra.noise import support
@@ -112,3 +113,20 @@ def test_a_sum():
     assert len(st.Polynomial.sum(powers, Budget(max_terms=20))) == 20
     with pytest.raises(st.TooLarge):
         st.Polynomial.sum(powers, Budget(max_terms=19))
+
+
+def test_the_coefficients_of_a_power_count_as_memory():
+    budget = Budget(max_terms=400_000)  # 32 MB, which n terms of n bits pass at about n = 16,000
+    assert len((1 + X).power(4_000, budget)) == 4_001
+    with pytest.raises(st.TooLarge, match="the power"):
+        (1 + X).power(17_000, budget)
+
+
+def test_a_moment_with_too_many_partitions_is_not_rewritten():
+    with pytest.raises(st.TooLarge, match="the polynomial"):
+        st.Polynomial.product([st.Parameter.phi(*[1] * 100)]).in_cumulants()
+
+
+def test_a_minor_written_out_in_entries():
+    with pytest.raises(st.TooLarge, match="1,000,000"):
+        formal_terms(((0, 1),) * 21)  # 2²⁰ products

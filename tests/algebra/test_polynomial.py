@@ -150,3 +150,9 @@ def test_the_least_modulus():
 def test_what_has_cancelled_is_gone():
     assert (P(X + Y) - Y).parameters == (st.Parameter.lam(1, 2),)
     assert (P(X) - X) ** 7 == 0
+
+
+def test_rings_of_one_width_are_not_confused():
+    assert ((P(X + Y) - X) * P(Y + Z)).to_sympy() == Y**2 + Y * Z
+    assert ((P(Z + Y) - Z) * P(Y + X)).to_sympy() == Y**2 + Y * X
+    assert ((P(Z + X) - Z) * P(Y + X)).to_sympy() == X**2 + Y * X

@@ -276,3 +276,10 @@ def test_prove_keeps_a_proof_and_drops_a_probable_zero():
     zero = "(C[1,2] - N[1,2]) * (1 + C[1,1])^1000"
     assert (evidence(zero, False), evidence(zero, True)) == ("probably zero", "undecided")
     assert evidence("C[1,2] - N[1,2]", True) == evidence("(1 + C[1,1])^1000", True) == "proved"
+    assert evidence("(1 + C[1,1])^20 - (1 + N[1,1])^20", False) == "probably zero"  # 21 terms are past 9
+
+
+def test_a_rank_survives_an_unlucky_last_point(monkeypatch):
+    values = iter([[1, 0, 0, 0], [0, 0, 0, 0]])
+    monkeypatch.setattr(rank_module, "residues", lambda *_: next(values))
+    assert st.rank(EDGE, [[C[1, 1], 0], [0, 0]]).value == 1

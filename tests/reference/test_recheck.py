@@ -251,3 +251,7 @@ def test_a_file_of_exactly_the_largest_size_is_read(tmp_path):
     path, size = saved(tmp_path, CHAIN), len(json.dumps(CHAIN))
     assert ref.recheck_file(path, max_bytes=size)["status"] == "confirmed"
     assert "larger than" in ref.recheck_file(path, max_bytes=size - 1)["reason"]
+
+
+def test_the_factors_of_a_term_may_come_in_any_order():
+    assert ref.recheck(changed(CHAIN, ["facts", 0, "equals", 0], [2, *TERM[:0:-1]]))["status"] == "confirmed"

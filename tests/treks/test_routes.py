@@ -197,3 +197,12 @@ def test_the_solver_joins_three_blocks():
     network = Network(minor, as_printed=False, budget=Budget())
     assert solve_for_system(network, True) == [[[0], [0], [1], [1], [2], [2]]]
     assert solve_for_separator(network, True) is None
+
+
+def test_the_solver_lets_paths_meet_on_the_unsigned_side():
+    from symtrek.treks.solver import solve_for_system
+
+    minor = Minor.of(Graph([(1, 2), (2, 3)]), digits("23 12 12"))
+    for as_printed in False, True:
+        network = Network(minor, as_printed=as_printed, budget=Budget())
+        assert (solve_for_system(network, False) is None) is as_printed
