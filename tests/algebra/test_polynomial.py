@@ -156,3 +156,8 @@ def test_rings_of_one_width_are_not_confused():
     assert ((P(X + Y) - X) * P(Y + Z)).to_sympy() == Y**2 + Y * Z
     assert ((P(Z + Y) - Z) * P(Y + X)).to_sympy() == Y**2 + Y * X
     assert ((P(Z + X) - Z) * P(Y + X)).to_sympy() == X**2 + Y * X
+
+
+def test_a_constant_behaves_as_its_number():
+    assert hash(P(3)) == hash(3)
+    assert {type(term.coefficient) for term in P(X / 2 + Y).terms()} == {Fraction, int}

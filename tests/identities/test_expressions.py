@@ -16,6 +16,7 @@ from symtrek import C, N, reference
 from symtrek.algebra import rank as rank_module
 from symtrek.algebra.evaluation import Bounds, evaluate_formula
 from symtrek.algebra.expressions import answer
+from symtrek.algebra.formal import formal_terms
 from symtrek.algebra.point import Point
 from symtrek.algebra.rank import rank_of_entries
 from symtrek.limits import Budget
@@ -195,6 +196,7 @@ def test_nesting_has_no_limit_in_sympy():
 def test_an_undecided_answer_is_neither_true_nor_false():
     found = st.identity(EDGE, (C[1, 2] - N[1, 2]) * (1 + C[1, 1]) ** (10**30))
     assert found.vanishes is st.UNDECIDED
+    assert found.headline == "is undecided"
     with pytest.raises(TypeError):
         bool(found)
     with pytest.raises(st.TooLarge, match="identity"):
@@ -283,3 +285,39 @@ def test_a_rank_survives_an_unlucky_last_point(monkeypatch):
     values = iter([[1, 0, 0, 0], [0, 0, 0, 0]])
     monkeypatch.setattr(rank_module, "residues", lambda *_: next(values))
     assert st.rank(EDGE, [[C[1, 1], 0], [0, 0]]).value == 1
+
+
+def test_a_noise_cumulant_is_evaluated_as_one():
+    fourth = st.phi(1, 1, 1, 1) - st.eps(1, 1, 1, 1) - 3 * st.eps(1, 1) ** 2
+    assert evaluated(EDGE, fourth).vanishes is True
+
+
+def test_one_multidirected_edge_frees_a_noise_cumulant():
+    assert st.expand(st.Graph(multidirected=[(1, 2), (1, 3)]), st.eps(1, 2)) == st.eps(1, 2)
+
+
+def test_a_sympy_poly_is_an_expression():
+    assert st.expand(EDGE, sympy.Poly(st.lam(1, 2) ** 2 + 1)) == st.lam(1, 2) ** 2 + 1
+
+
+def test_the_rank_of_a_matrix_that_is_not_square(monkeypatch):
+    def ask(text, **options):
+        return answer(EDGE, text, **{"prove": False, "max_terms": None, "timeout": None, "seed": 0} | options)
+
+    assert ask("rank([[1, 1, 1], [1, 1, 1]]) <= 2").evidence == "proved"
+    with pytest.raises(st.TooLarge):
+        ask("rank([[(1 + C[1,1])^20, 0], [1, 0]])", prove=True, max_terms=9)
+    values = iter([[0, 0], [1, 0]])
+    monkeypatch.setattr(rank_module, "residues", lambda *_: next(values))
+    assert st.rank(EDGE, [[C[1, 1], 0]]).evidence == "proved"
+
+
+def test_a_determinant_too_large_to_evaluate_is_refused():
+    formula = to_formula(sympy.Determinant(sympy.Matrix(4, 4, lambda i, j: C[1, 1] + i * j)))
+    with pytest.raises(st.TooLarge, match="even at a point"):
+        evaluate_formula(EDGE, formula, seed=0, budget=Budget(max_terms=15))
+
+
+def test_terms_that_cancel_are_not_written_out():
+    assert formal_terms(((0, 1), (0, 1), (0, 1))) == {((0, 0, 0), (1, 1, 1)): 1, ((0, 0, 1), (0, 1, 1)): -1}
+    assert formal_terms(((0, 1), (2, 2))) == {}

@@ -181,3 +181,8 @@ def test_the_sum_of_lemma_19_takes_the_same_rows_on_every_side():
     graph = ref.Graph("12", [], ["12"])
     assert ref.named_sum(graph, ["1", "2"], "lemma-19") == {}
     assert ref.named_sum(graph, ["1", "2"], "lemma-15") == {(("eps", "1", "2"),): 1}
+
+
+def test_definition_36_asks_it_of_every_trek():
+    """The only system has the trek (1, 1), and the trek (2, 3), whose sources stand alone."""
+    assert ref.named_sum(ref.Graph("123", [], ["23"]), ["12", "13"], "definition-36", moments=True) == {}

@@ -239,6 +239,9 @@ def test_the_facts_share_the_steps():
     ("place", "value"),
     [
         (["facts", 0, "equals", 0, 0], 2.0),
+        (["facts", 0, "equals"], [TERM, [2, *TERM[:0:-1]]]),
+        (["facts", 0, "equals"], [[2, *TERM[:0:-1]], TERM]),
+        (["graph", "edges"], [[1, 2, 3], [2, 3]]),
         (["graph", "vertices"], [1, 2, 3, None]),
         (["graph", "vertices"], [1, 2, 3, ""]),
     ],

@@ -17,7 +17,7 @@ from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
 from symtrek.treks import search, separators, strategy
 from symtrek.treks.branching import TooManySteps, branch_for_separator, branch_for_system
-from symtrek.treks.greedy import cut_where_stuck
+from symtrek.treks.greedy import cut_two_sides, cut_where_stuck
 from symtrek.treks.network import Network
 from symtrek.treks.search import find_trek_system, search_system
 from symtrek.treks.separators import find_separator
@@ -206,3 +206,8 @@ def test_the_solver_lets_paths_meet_on_the_unsigned_side():
     for as_printed in False, True:
         network = Network(minor, as_printed=as_printed, budget=Budget())
         assert (solve_for_system(network, False) is None) is as_printed
+
+
+def test_a_cut_on_two_sides_counts_every_multidirected_edge():
+    minor = Minor.of(Graph(multidirected=digits("123 456")), digits("14 25 36"))
+    assert cut_two_sides(Network(minor, as_printed=True, budget=Budget())) is None

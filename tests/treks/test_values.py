@@ -8,7 +8,7 @@ from hypothesis import strategies as hs
 from support import complete_dag, digits, literal_graph, literal_sides
 
 from symtrek import reference
-from symtrek.errors import QueryError, Undecided
+from symtrek.errors import Contradiction, QueryError, Undecided
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
@@ -154,6 +154,17 @@ def test_wide_multidirected_edges_carry_their_own_treks_only():
         assert not find_trek_system(graph, [[f"{i}a", f"{i}b", f"{j}a"], [f"{i}x", f"{j}x", f"{j}y"]])
 
 
-def test_no_source_of_a_split_trek_stands_alone():
-    minor = Minor.of(CHAIN, digits("1 1 1 2"), moments=True)
-    assert not is_trek_system(TrekSystem(minor, (Trek(CHAIN, ((1,), (1,), (1,), (2,)), moments=True),)))
+@pytest.mark.parametrize("graph", [CHAIN, Graph(multidirected=[(1, 3), (2, 3)])])
+def test_no_source_of_a_split_trek_stands_alone(graph):
+    minor = Minor.of(graph, digits("1 1 1 2"), moments=True)
+    assert not is_trek_system(TrekSystem(minor, (Trek(graph, ((1,), (1,), (1,), (2,)), moments=True),)))
+
+
+def test_a_separator_is_in_the_order_of_the_vertices():
+    assert smallest_separator(Graph(vertices=range(9)), [8, 1], [8, 1]) in [((1, 8), ()), ((), (1, 8))]
+
+
+def test_a_wrong_system_is_never_listed(monkeypatch):
+    monkeypatch.setattr("symtrek.treks.listing._iter_tops", lambda *_: iter([(0, 1)]))
+    with pytest.raises(Contradiction):
+        next(iter_treks(CHAIN, [1, 2]))
