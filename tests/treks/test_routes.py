@@ -211,3 +211,10 @@ def test_the_solver_lets_paths_meet_on_the_unsigned_side():
 def test_a_cut_on_two_sides_counts_every_multidirected_edge():
     minor = Minor.of(Graph(multidirected=digits("123 456")), digits("14 25 36"))
     assert cut_two_sides(Network(minor, as_printed=True, budget=Budget())) is None
+
+
+def test_a_cut_on_two_sides_lets_paths_meet_on_the_unsigned_side():
+    graph = Graph([(1, 3), (2, 3), (3, 4), (3, 5)])
+    minor = Minor.of(graph, digits("45 12 12"))
+    assert cut_two_sides(Network(minor, as_printed=False, budget=Budget())) is None
+    assert cut_two_sides(Network(minor, as_printed=True, budget=Budget())) == [{2}, set(), set()]
