@@ -172,6 +172,11 @@ def main(only=""):
         "Each cell is a process of its own, with its time and peak memory. A Python call is timed alone, "
         "and a command as a whole process. The last column is the growth in time over the last step.\n"
     )
+    print(
+        "Growth passes ten where the result itself grows faster (high orders, large sides), where FLINT's "
+        "byte a variable makes each term longer (chains, stars), in Graphviz's layout, and where the smaller "
+        "case happens to be settled early.\n"
+    )
     print("| work | sizes | tiny | usual | ten times | growth |\n|---|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for number, (name, unit, sizes, _, _) in enumerate(CALLS):

@@ -8,6 +8,7 @@ alternating, and R₁ may hold repeats. This is multilinear algebra, and assumes
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from flint import fmpz_mpoly
@@ -30,6 +31,8 @@ def expand_minor(minor: Minor, budget: Budget) -> Polynomial:
     ancestors = [dag.ancestors(side) for side in minor.indices]
     expansion = _Expansion(minor, ancestors, budget)
     if minor.size == 1 and minor.order > 4:
+        if expansion.fewest_terms_of_entry() > budget.max_terms:
+            raise budget.too_large("the polynomial")
         multisets = math.comb(2 * len(expansion.number) + minor.order - 1, minor.order)
         if multisets < work_of_support(dag, ancestors, moments=minor.moments):
             return expansion.entry()
@@ -98,6 +101,20 @@ class _Expansion:
             if ascending[rows] in values
         )
         return Polynomial(bounded.ring, bounded.total(parts))
+
+    def fewest_terms_of_entry(self) -> int:
+        """Nothing cancels in an entry, and for a common ancestor r it has a part with the factor B[r,s]^m.
+
+        The exponents in B[r,s] span as many dimensions d as there are independent cycles between r and s, so
+        that power has at least C(m + d, d) terms.
+        """
+        common = set.intersection(*self._ancestors)
+        if not common:
+            return 0
+        ((side, times),) = Counter(self._minor.indices).most_common(1)
+        top, ancestors = max(common, key=self.number.__getitem__), self._minor.graph.indexed.ancestors(side)
+        parents = self._columns(side, ancestors, [top], signed=False).parents.values()
+        return math.comb(times + sum(map(len, parents)) - len(parents) + 1, times)
 
     def _columns(
         self, side: Sequence[int], ancestors: Iterable[int], rows: Iterable[int], *, signed: bool

@@ -13,7 +13,9 @@ from support import complete_dag, digits, literal_graph, literal_polynomial, lit
 
 import symtrek as st
 from symtrek import reference
+from symtrek.algebra import expander
 from symtrek.claims.finite_model import FiniteModel
+from symtrek.limits import Budget
 from symtrek.strategies import cases, dags, mixed_graphs
 
 E, L = st.eps, st.lam
@@ -219,3 +221,18 @@ def test_each_order_of_a_side_has_its_sign():
     tensor = st.cumulants(st.Graph(vertices=[1, 2, 3]))
     for side, sign in zip(digits("123 132 213 231 312 321"), [1, -1, -1, 1, 1, -1], strict=True):
         assert tensor.det([1, 2, 3], side) == sign * E(1, 1) * E(2, 2) * E(3, 3)
+
+
+@settings(max_examples=40)
+@given(cases(mixed_graphs(max_vertices=4), hs.integers(5, 8), max_size=1), hs.booleans())
+def test_the_bound_that_refuses_an_entry_is_below_its_length(case, moments):
+    minor = st.Minor.of(*case, moments=moments)
+    ancestors = [minor.graph.indexed.ancestors(side) for side in minor.indices]
+    bound = expander._Expansion(minor, ancestors, Budget()).fewest_terms_of_entry()
+    assert bound <= len(tensor_of(minor.graph, moments).det(*minor.sides))
+
+
+def test_an_entry_of_high_order_is_refused_before_any_work():
+    with pytest.raises(st.TooLarge):  # not the time limit: C(60, 10) terms have the top 1
+        st.cumulants(complete_dag(6), timeout=1e-9)[(6,) * 50]
+    assert len(st.cumulants(complete_dag(3), max_terms=2000)[(3,) * 50]) == 51 + 1 + 1
