@@ -53,7 +53,7 @@ def main():
     introduction = (
         "# Performance\n\n"
         f"Measured on {machine()}. Ratios are taken within one run.\n\n"
-        "`python -m benchmarks --networks FOLDER` rewrites this page, on Linux, in about 40 minutes. "
+        "`python -m benchmarks --networks FOLDER` rewrites this page, on Linux, in about 30 minutes. "
         "The folder holds three public networks of the bnlearn repository, which are not shipped here: "
         "`adjmat_hepar2.csv` (rows are parents), `tetrad_andes.txt` and `bnlearn_munin.modelstring`. "
         "Without it only generated graphs are timed.\n"

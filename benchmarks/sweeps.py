@@ -14,7 +14,7 @@ from symtrek.search.enumeration import all_graphs
 from symtrek.search.sweep.engine import decide
 from symtrek.search.sweep.job import Job
 
-SAMPLE_SECONDS = 6
+SAMPLE_SECONDS = 3
 CASES_PER_GRAPH = 20
 
 # The claim, order, vertices and size.
@@ -45,6 +45,10 @@ def whole_process(claim: str, order: int, vertices: int, size: int, workers: int
     return Run(report["cases"], time.perf_counter() - start, peak / 1e6)
 
 
+def best_of_three(*job, workers: int) -> Run:
+    return min((whole_process(*job, workers=workers) for _ in range(3)), key=lambda run: run.seconds)
+
+
 def cases_per_second_one_by_one(claim: str, order: int, vertices: int, size: int) -> float:
     job = Job(find_claim(claim), order, vertices, size, exact=True, minimal=False, seed=0)
     graphs, source = all_graphs(job.claim.graphs, vertices), random.Random(0)
@@ -63,18 +67,18 @@ def main() -> None:
     print("| claim | order | vertices | size | cases | sweep | peak memory | one by one | speed-up |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
     for each in RANGES:
-        run = whole_process(*each, workers=1)
-        loop = cases_per_second_one_by_one(*each)
+        run = best_of_three(*each, workers=1)
+        loop = max(cases_per_second_one_by_one(*each) for _ in range(3))
         print(
             f"| {' | '.join(map(str, each))} | {run.cases:,} | {run.seconds:.2f} s | {run.megabytes:.0f} MB "
             f"| {loop:,.0f} cases/s | {run.cases / run.seconds / loop:,.0f}× |"
         )
-    pair = whole_process(*RANGES[-1], workers=2)
+    pair = best_of_three(*RANGES[-1], workers=2)
     print(
         "\nEach sweep is a whole process with one worker, start-up and enumeration included. "
         f"One by one is what `--exact` does, timed for {SAMPLE_SECONDS} s on random cases of the same range. "
         f"On the last range two workers take {pair.seconds:.2f} s, "
-        f"{run.seconds / pair.seconds:.2f}× the speed of one."
+        f"{run.seconds / pair.seconds:.2f}× the speed of one. Each figure is the best of three runs."
     )
 
 
