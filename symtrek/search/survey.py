@@ -114,11 +114,12 @@ def _wholesale(found: Survey, levels: Iterator[list[Job]], work: int) -> None:
         if job is None:
             return
         try:
-            report = sweep(claim, order=order, vertices=vertices, size=job.size, workers=1, seed=job.seed)
+            job.check()
         except QueryError:
             if not found.cases:
                 raise
             return  # the tables would not fit
+        report = sweep(claim, order=order, vertices=vertices, size=job.size, workers=1, seed=job.seed)
         found.sizes[vertices] = len(job.choices)
         found.cases += report.cases
         found.error_bound = max(found.error_bound, report.error_bound)

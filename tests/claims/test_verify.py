@@ -117,3 +117,12 @@ def test_the_range_reported_was_really_covered():
     assert found.cases == len(seen)
     assert found.sizes[3] == 3
     assert sum(len(graph.vertices) == 3 for graph, _ in seen) == 6 * (3 * 3 + 3 * 3 + 1)
+
+
+def test_an_error_in_a_test_is_not_taken_for_the_end_of_the_range():
+    @st.claim(orders=[2], facts=lambda order: {f"fact {i}": st.Vanishes() for i in range(9)})
+    def fragile(**facts):  # with so many facts it sees only rows that occur, and a zero takes two vertices
+        return 1 / (not facts["fact 0"]) == 1
+
+    with pytest.raises(st.QueryError, match="ZeroDivisionError"):
+        survey(fragile, 2)
