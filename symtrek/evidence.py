@@ -37,6 +37,15 @@ def truth_to_json(truth: bool | Unknown) -> bool | str:
     return truth.value if isinstance(truth, Unknown) else truth
 
 
+def describe_vanishing(vanishes: bool | Unknown, evidence: Evidence, proof: str = "proved") -> str:
+    """The answer and its evidence, to follow the name of a polynomial."""
+    if vanishes is UNDECIDED:
+        return "is undecided"
+    if evidence is Evidence.PROBABLY_ZERO:
+        return "is probably zero"
+    return f"{'vanishes' if vanishes else 'does not vanish'} ({proof})"
+
+
 def rounded_up(chance: Fraction) -> str:
     """To a power of two.
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from symtrek.algebra.decision import AlgebraResult
 from symtrek.display import Displayed
-from symtrek.evidence import UNDECIDED, Evidence, Unknown, truth_to_json
-from symtrek.graphs.minor import Minor
+from symtrek.evidence import UNDECIDED, Evidence, Unknown, describe_vanishing, truth_to_json
+from symtrek.graphs.minor import Minor, tensor_name
 from symtrek.graphs.names import quoted
 from symtrek.treks.criterion import CriterionResult
 from symtrek.treks.separators import Separator
@@ -67,10 +67,6 @@ class Verdict(Displayed):
     @property
     def headline(self) -> str:
         """The answer and its evidence, to follow the name of the minor."""
-        if self.vanishes is UNDECIDED:
-            return "is undecided"
-        if self.evidence is Evidence.PROBABLY_ZERO:
-            return "is probably zero"
         if self.algebra.evidence is self.criterion.evidence:
             how = "both routes"
         elif self._best is self.algebra:
@@ -79,7 +75,7 @@ class Verdict(Displayed):
             how = "the criterion" + (
                 " alone" if self.algebra.vanishes is UNDECIDED else "; the algebra agrees"
             )
-        return f"{'vanishes' if self.vanishes else 'does not vanish'} (proved by {how})"
+        return describe_vanishing(self.vanishes, self.evidence, f"proved by {how}")
 
     @property
     def paper_note(self) -> str | None:
@@ -108,7 +104,7 @@ class Verdict(Displayed):
             cancelling = {"systems": systems, "complete": self.cancellation.complete}
         return {
             **self.minor.to_json(),
-            "tensor": "moment" if self.minor.moments else "cumulant",
+            "tensor": tensor_name(self.minor.moments),
             "vanishes": truth_to_json(self.vanishes),
             "evidence": self.evidence,
             "algebra": self.algebra.to_json(),

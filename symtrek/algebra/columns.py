@@ -14,10 +14,10 @@ from heapq import heappop, heappush
 from itertools import combinations
 from typing import Any, TypeAlias
 
+from symtrek.algebra.hyperdeterminant import Rows
 from symtrek.limits import Budget
 from symtrek.polynomials.bounded import Bounded
 
-Rows: TypeAlias = tuple[int, ...]
 Weights: TypeAlias = Callable[[int, int], Any]
 Watch: TypeAlias = Callable[[dict[Rows, Any], int], None]  # told of each group, and how often it is copied
 

@@ -13,8 +13,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from flint import fmpz_mpoly
 
-from symtrek.algebra.columns import Columns, Rows, Weights
-from symtrek.algebra.hyperdeterminant import iter_minors
+from symtrek.algebra.columns import Columns, Weights
+from symtrek.algebra.hyperdeterminant import Rows, iter_minors
 from symtrek.algebra.noise import Index, Noise, support, work_of_support
 from symtrek.graphs.minor import Minor, is_signed
 from symtrek.limits import Budget

@@ -14,7 +14,7 @@ from symtrek.algebra.rank import Rank, rank_of_formulas
 from symtrek.algebra.substitution import Substitution
 from symtrek.display import Displayed
 from symtrek.errors import QueryError, TooLarge
-from symtrek.evidence import UNDECIDED, Evidence, Unknown
+from symtrek.evidence import Evidence, Unknown, describe_vanishing
 from symtrek.graphs.graph import GraphLike, as_graph
 from symtrek.limits import MAX_TERMS, TIMEOUT, WORTH_EXPANDING, Budget
 from symtrek.polynomials import formula as formulas
@@ -42,11 +42,7 @@ class Identity(Displayed):
     @property
     def headline(self) -> str:
         """The answer and its evidence, to follow the name of the expression."""
-        if self.vanishes is UNDECIDED:
-            return "is undecided"
-        if self.evidence is Evidence.PROBABLY_ZERO:
-            return "is probably zero"
-        return f"{'vanishes' if self.vanishes else 'does not vanish'} (proved)"
+        return describe_vanishing(self.vanishes, self.evidence)
 
     def __bool__(self) -> bool:
         raise TypeError("an Identity is neither true nor false; read its .vanishes")
