@@ -48,8 +48,25 @@ def test_examples_run(page, tmp_path, monkeypatch):
             scope = test.globs
 
 
+def without_blocks(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """GitHub names a heading by its words in lower case, with no punctuation and with hyphens for spaces."""
+    headings = re.findall(r"^#+ (.*)", without_blocks(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"`[^`]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    prose = re.sub(r"`[^`]*`", "", without_blocks(page))
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)
+    targets = [(page.parent / name if name else page, anchor) for name, anchor in links]
+    assert [path.name for path, _ in targets if not path.exists()] == []
+    assert [f"{path.name}#{anchor}" for path, anchor in targets if anchor and anchor not in anchors(path)] == []
+
+
+def test_the_readme_lists_every_page():
+    contents = (ROOT / "README.md").read_text(encoding="utf-8").partition("## The manual")[2]
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in contents] == []
