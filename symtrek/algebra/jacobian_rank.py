@@ -2,22 +2,25 @@
 
 Write the cumulants of one order as the coefficients of a form K(y) = P(Ay), where P has the noise cumulants
 as its coefficients. Choose the coordinates y so that the rows of A at the observed vertices are the identity.
+A row of the Jacobian is then a monomial in y, and a column is a polynomial in y.
 
-- A noise cumulant of observed vertices then moves one coefficient only. It adds 1 to the rank, and that
-  coefficient needs no row.
-- The derivative by the weight of u → v is (Ay)_v · D_u, where D_u = Σ_r B[r,u] · (∂_r P)(Ay). For an observed
-  v that is y_v · D_u, which meets only the rows that hold v.
+- The column of a noise cumulant of observed vertices is one monomial. It adds 1 to the rank.
+- The column of the edge u → v is (Ay)_v · D_u, where D_u = Σ_r B[r,u] · (∂_r P)(Ay). For an observed v that
+  is y_v · D_u, which meets only the monomials that hold v.
 
-So the edges into each observed vertex are eliminated in turn, by the rows in which that vertex is the latest.
-What this leaves, with the columns of the latent vertices, is one dense matrix, and usually a small one.
+So the edges into each observed vertex are eliminated in turn, by monomials in which that vertex is the
+latest. What is left, with the columns of the latent vertices, is the Schur complement. If it has many rows,
+its columns are evaluated at random values of y instead. If it has many columns, a few random combinations of
+them are tried first. Neither step can raise its rank, and each lowers it only by a small chance.
 """
 
 from __future__ import annotations
 
 import math
 import random
-from collections.abc import Sequence
-from itertools import combinations_with_replacement
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import chain, combinations_with_replacement, filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +29,7 @@ from symtrek.algebra.echelon import echelon_form
 from symtrek.algebra.large_residues import (
     Integers,
     from_flint,
+    independent_rows,
     matrix_product,
     plus,
     random_residues,
@@ -34,33 +38,60 @@ from symtrek.algebra.large_residues import (
     to_flint,
 )
 from symtrek.algebra.model import Index, Model
+from symtrek.errors import TooLarge, option
 from symtrek.limits import Budget
 
-_CELLS_PER_TERM = 2  # the dense matrix may have this many cells for each term that the limit allows
+_CELLS_PER_TERM = 2  # a matrix may have this many cells for each term that the limit allows
+_CELLS_PER_MONOMIAL = 20  # the memory of a tuple in a dictionary
+_SECONDS_PER_PRODUCT = 6e-10  # in an elimination, which cannot be interrupted and so is estimated beforehand
+_FEWEST_COMBINATIONS = 24
+_GROWTH = 8  # of the number of combinations, from one attempt to the next
 
 
-class _Forms:
-    """The forms of one degree in the observed variables, each as the vector of its coefficients."""
+def jacobian_rank(
+    model: Model,
+    observed: Sequence[int],
+    noise: Sequence[Index],
+    source: random.Random,
+    prime: int,
+    budget: Budget,
+) -> int:
+    """A lower bound on the generic rank. `noise` lists the free indices that have any effect.
 
-    def __init__(self, variables: int, lower: _Forms | None) -> None:
-        self.lower = lower
+    `ZeroDivisionError` is raised at a point where A or B is not defined.
+    """
+    jacobian = _Jacobian(model, observed, noise, source, prime, budget)
+    return jacobian.eliminated + jacobian.rank_of_complement()
+
+
+class _Monomials:
+    """Some monomials of one degree in y. A form is held as the vector of its coefficients at them.
+
+    `lower` has all the monomials of one degree less. A *cofactor* is a monomial without one of its factors.
+    """
+
+    def __init__(self, monomials: list[Index], lower: _Monomials | None) -> None:
+        self.monomials, self.lower = monomials, lower
         self.degree: int = 0 if lower is None else lower.degree + 1
-        self.monomials = list(combinations_with_replacement(range(variables), self.degree))
-        self.place = {monomial: i for i, monomial in enumerate(self.monomials)}
-        if lower is None:
-            return
-        self.factors = np.array(self.monomials).T  # [which factor, monomial]
-        self.cofactors = np.array(
-            [[lower.place[m[:j] + m[j + 1 :]] for m in self.monomials] for j in range(self.degree)]
-        )
-        self.products = np.empty((variables, len(lower.monomials)), dtype=np.int64)  # [variable, cofactor]
-        self.products[self.factors, self.cofactors] = np.arange(len(self.monomials))
+        if lower is not None:
+            self.factors = np.array(monomials, dtype=np.int64).reshape(-1, self.degree).T  # [place, monomial]
+            cofactors = [[lower.place[m[:j] + m[j + 1 :]] for m in monomials] for j in range(self.degree)]
+            self.cofactors = np.array(cofactors, dtype=np.int64)
+            self.is_distinct = np.diff(self.factors, axis=0, prepend=-1) != 0  # from the factor before it
+
+    def __len__(self) -> int:
+        return len(self.monomials)
+
+    @cached_property
+    def place(self) -> dict[Index, int]:
+        return {monomial: i for i, monomial in enumerate(self.monomials)}
 
     def times_linear(self, forms: Integers, linear: Integers, prime: int) -> Integers:
         """Each of these forms of one degree less, times a linear form."""
-        total = np.zeros((len(forms), len(self.monomials)), dtype=np.int64)
-        for j, (factors, cofactors) in enumerate(zip(self.factors, self.cofactors, strict=True)):
-            coefficients = linear[factors] * (factors != self.factors[j - 1] if j else 1)
+        total = np.zeros((len(forms), len(self)), dtype=np.int64)
+        for coefficients, cofactors in zip(
+            linear[self.factors] * self.is_distinct, self.cofactors, strict=True
+        ):
             total = plus(total, times(forms[:, cofactors], coefficients, prime), prime)
         return total
 
@@ -72,175 +103,273 @@ class _Forms:
 
 
 class _IncomingEdges(NamedTuple):
-    """The columns of the edges into one observed vertex."""
+    """How the columns of the edges into one observed vertex are eliminated."""
 
-    rows: Integers  # those that hold the vertex
-    cells: Integers  # [one of those rows, parent]
-    pivots: Integers  # places in `rows`: as many independent ones as there are where the vertex is the latest
+    head: int
+    pivots: list[Index]  # independent rows of these columns, in each of which `head` is the latest vertex
+    # It takes the multiples of the columns without a pivot, and then what the pivot rows hold so far, to the
+    # multiples of all these columns that clear those rows.
+    solver: Integers
 
 
-class JacobianRank:
-    """The rank, at as many points as are asked for. `noise` lists the free indices that have any effect."""
+class _Rows:
+    """Some rows of the Jacobian: monomials of each order, one order after another."""
 
-    def __init__(self, model: Model, observed: Sequence[int], noise: Sequence[Index], budget: Budget) -> None:
-        indexed = model.indexed
-        others = sorted(indexed.ancestors(observed).difference(observed))
-        vertices = [*indexed.in_topological_order(observed), *others]
-        place = {vertex: i for i, vertex in enumerate(vertices)}
+    def __init__(self, monomials: Sequence[Index], lower: Mapping[int, _Monomials], vertices: int) -> None:
+        self.by_order = {k: _Monomials([m for m in monomials if len(m) == k], lower[k]) for k in lower}
+        self.place = {m: i for i, m in enumerate(chain(*(part.monomials for part in self.by_order.values())))}
+        cells, rows_before, cofactors_before = [], 0, 0
+        for order, part in self.by_order.items():
+            places, rows = part.is_distinct.nonzero()
+            cofactors = part.cofactors[places, rows]
+            cells.append([part.factors[places, rows], rows_before + rows, cofactors_before + cofactors])
+            rows_before, cofactors_before = rows_before + len(part), cofactors_before + len(lower[order])
+        table = np.hstack(cells)
+        table = table[:, table[0].argsort(kind="stable")]
+        #: For each vertex, the rows that hold it, and their cofactors of it among those of all orders.
+        self.holding = np.split(table[1:], table[0].searchsorted(range(1, vertices)), axis=1)
+
+
+class _Jacobian:
+    """The Jacobian at one point. The observed vertices are numbered first, in a topological order."""
+
+    def __init__(
+        self,
+        model: Model,
+        observed: Sequence[int],
+        noise: Sequence[Index],
+        source: random.Random,
+        prime: int,
+        budget: Budget,
+    ) -> None:
+        self._source, self._prime, self._budget = source, prime, budget
+        indexed, ancestors = model.indexed, model.indexed.ancestors(observed)
+        vertices = [*indexed.in_topological_order(observed), *sorted(ancestors.difference(observed))]
+        number = {vertex: i for i, vertex in enumerate(vertices)}
         self._observed = len(observed)
-        self._parents = [[place[parent] for parent in indexed.parents[vertex]] for vertex in vertices]
-        self._budget = budget
-        self._noise: dict[int, list[Index]] = {}
+        self._components = [[number[v] for v in component] for component in indexed.components(ancestors)]
+        self._parents = [[number[parent] for parent in indexed.parents[vertex]] for vertex in vertices]
+        self._tails = set(chain(*self._parents))
+        self._weights = [{tail: source.randrange(prime) for tail in tails} for tails in self._parents]
+        noise = sorted([tuple(sorted([number[v] for v in index])) for index in noise], key=len)
+        self._observed_noise = [index for index in noise if index[-1] < len(observed)]
+        self._latent_noise = [index for index in noise if index[-1] >= len(observed)]
+        self._lower = self._list_cofactors(sorted(set(map(len, noise))))
+        self._cofactors = list(chain(*(lower.monomials for lower in self._lower.values())))
+        self._mixing = self._find_mixing()
+        self._by_tail = self._find_derivatives(noise)
+        self._incoming = self._find_pivots()
+        #: The rank of the columns that have been eliminated.
+        self.eliminated = len(self._observed_noise) + sum(len(edges.pivots) for edges in self._incoming)
+
+    def rank_of_complement(self) -> int:
+        """The rank of the Schur complement."""
+        height = sum(math.comb(self._observed + k - 1, k) for k in self._lower) - self.eliminated
+        columns = sum(map(len, [*self._parents, self._observed_noise, self._latent_noise])) - self.eliminated
+        if not (highest := min(height, columns)):
+            return 0
+        evaluated = height > self.eliminated + 2 * len(self._observed_noise) + 2 * highest
+        if evaluated:  # only the rows that have to be cleared are needed
+            monomials = [*self._observed_noise, *chain(*(edges.pivots for edges in self._incoming))]
+        else:
+            every = chain(*(combinations_with_replacement(range(self._observed), k) for k in self._lower))
+            monomials = list(filterfalse(set(self._observed_noise).__contains__, every))
+        rows = _Rows(monomials, self._lower, self._observed)
+        latent = self._latent_columns(rows)
+        widths = [highest]
+        while widths[0] >= _GROWTH * _FEWEST_COMBINATIONS:
+            widths.insert(0, widths[0] // _GROWTH)
+        for width in widths:
+            self._check_cells(width * (len(monomials) + evaluated * (columns + len(self._cofactors))))
+            self._check_seconds(width**2 * (width + evaluated * len(monomials)))
+            if (rank := rank_of(self._complement(rows, latent, width, evaluated), self._prime)) < width:
+                break
+        return rank
+
+    def _list_cofactors(self, orders: list[int]) -> dict[int, _Monomials]:
+        """For each order, all the monomials of one degree less."""
+        counts = [math.comb(self._observed + degree - 1, degree) for degree in range(orders[-1])]
+        self._check_cells(sum((_CELLS_PER_MONOMIAL + 2 * d) * count for d, count in enumerate(counts)))
+        self._check_cells(len(self._parents) * sum(counts[order - 1] for order in orders))
+        by_degree = [_Monomials([()], None)]
+        for degree in range(1, orders[-1]):
+            monomials = list(combinations_with_replacement(range(self._observed), degree))
+            by_degree.append(_Monomials(monomials, by_degree[-1]))
+            self._budget.check_time()
+        return {order: by_degree[order - 1] for order in orders}
+
+    def _find_mixing(self) -> Integers:
+        """A. The row of a latent vertex is the sum of those of its children, times the weights."""
+        leaving: list[dict[int, int]] = [{} for _ in self._parents]
+        for head, weights in enumerate(self._weights):
+            for tail, weight in weights.items():
+                leaving[tail][head] = weight
+        latent = [[v for v in component if v >= self._observed] for component in reversed(self._components)]
+        return self._substituted(np.eye(len(leaving), self._observed, dtype=np.int64), leaving, latent)
+
+    def _find_derivatives(self, noise: Sequence[Index]) -> Integers:
+        """D_u for each vertex u that has a child, at random noise cumulants, with the orders side by side."""
+        prime, starts = self._prime, np.cumsum([0, *map(len, self._lower.values())])
+        table = np.zeros((len(self._parents), starts[-1]), dtype=np.int64)
+        by_order = dict(zip(self._lower, np.split(table, starts[1:-1], axis=1), strict=True))
         for index in noise:
-            self._noise.setdefault(len(index), []).append(tuple(sorted([place[v] for v in index])))
-        degrees = range(1, max(self._noise) + 1)
-        # Each factor of each monomial is held with its cofactor.
-        self._check_cells(2 * sum(d * math.comb(len(observed) + d - 1, d) for d in degrees))
-        self._forms = [_Forms(len(observed), None)]
-        for _ in degrees:
-            self._forms.append(_Forms(len(observed), self._forms[-1]))
-            budget.check_time()
-
-        self._has_row: dict[int, Integers] = {}  # by order, the coefficients that have a row
-        self._rows = self._moved_by_noise = 0
-        rows, latest = [], []
-        for order, indices in self._noise.items():
-            forms = self._forms[order]
-            moved = [forms.place[index] for index in indices if index[-1] < len(observed)]
-            kept = self._has_row[order] = np.delete(np.arange(len(forms.monomials)), moved)
-            row_of = np.full(len(forms.monomials), -1)
-            row_of[kept] = self._rows + np.arange(len(kept))
-            rows.append(row_of[forms.products])
-            latest.append(self._forms[order - 1].factors[-1])
-            self._rows += len(kept)
-            self._moved_by_noise += len(moved)
-        self._row_of = np.hstack(rows)  # [vertex, cofactor of any order], or -1
-        self._latest = np.concatenate(latest)  # the latest vertex of each cofactor
-
-    def at_random_point(self, source: random.Random, prime: int) -> int:
-        """A lower bound on the generic rank. `ZeroDivisionError` is raised where A is not defined."""
-        latent_columns = sum(len(parents) for parents in self._parents[self._observed :])
-        latent_columns += sum(i[-1] >= self._observed for indices in self._noise.values() for i in indices)
-        self._check_cells(self._rows * latent_columns + len(self._parents) * len(self._latest))
-        paths, mixing = self._paths_and_mixing(source, prime)
-        derivatives, dense = [], []
-        for order in self._noise:
-            by_parent, columns = self._of_one_order(order, paths, mixing, source, prime)
-            derivatives.append(by_parent)
-            dense.append(columns)
-        by_parent = np.hstack(derivatives)
-        groups = [self._incoming(v, by_parent, prime) for v in range(self._observed) if self._parents[v]]
-        eliminated = sum(len(group.pivots) for group in groups)
-        rest = self._rank_of_rest(groups, self._side_by_side(dense), self._rows - eliminated, source, prime)
-        return self._moved_by_noise + eliminated + rest
-
-    def _paths_and_mixing(self, source: random.Random, prime: int) -> tuple[Integers, Integers]:
-        """B and A at random weights."""
-        count, observed = len(self._parents), self._observed
-        matrix = np.identity(count, dtype=np.int64)
-        for head, parents in enumerate(self._parents):
-            matrix[parents, head] = [source.randrange(prime) for _ in parents]  # I − Λ
-        paths = from_flint(to_flint(matrix, prime).inv(), count, range(count))
-        mixing = np.eye(count, observed, dtype=np.int64)
-        if count > observed:  # the rows of (I − Λ)A at the latent vertices are zero
-            solved = to_flint(matrix[observed:, observed:], prime).inv()
-            solved *= -to_flint(matrix[observed:, :observed], prime)
-            mixing[observed:] = from_flint(solved, count - observed, range(observed))
-        return paths, mixing
-
-    def _of_one_order(
-        self, order: int, paths: Integers, mixing: Integers, source: random.Random, prime: int
-    ) -> tuple[Integers, tuple[Integers, Integers]]:
-        """Each D_u; and, as rows, the derivatives by the edges into latent vertices and by latent noise."""
-        forms, lower, kept = self._forms[order], self._forms[order - 1], self._has_row[order]
-        partials = np.zeros((len(paths), len(lower.monomials)), dtype=np.int64)
-        by_noise = [np.zeros((0, len(kept)), dtype=np.int64)]
-        by_edges = by_noise.copy()
-        for index in self._noise[order]:
-            cumulant = source.randrange(prime)
-            for vertex in sorted(set(index)):
+            cumulant, lower, partials = (
+                self._source.randrange(prime),
+                self._lower[len(index)],
+                by_order[len(index)],
+            )
+            for vertex in self._tails.intersection(index):
                 j, coefficient = index.index(vertex), cumulant * index.count(vertex) % prime
                 rest = index[:j] + index[j + 1 :]
                 if rest[-1] < self._observed:
                     cell = vertex, lower.place[rest]
                     partials[cell] = (int(partials[cell]) + coefficient) % prime
                 else:
-                    term = times(
-                        lower.product_of(mixing[list(rest)], prime)[0], np.array([coefficient]), prime
+                    product = lower.product_of(self._mixing[list(rest)], prime)[0]
+                    partials[vertex] = plus(
+                        partials[vertex], times(product, np.array([coefficient]), prime), prime
                     )
-                    partials[vertex] = plus(partials[vertex], term, prime)
-            if index[-1] >= self._observed:
-                by_noise.append(forms.product_of(mixing[list(index)], prime)[:, kept])
+                    self._budget.check_time()
+        with_children = [component for component in self._components if component[0] in self._tails]
+        return self._substituted(table, self._weights, with_children)
+
+    def _substituted(
+        self, table: Integers, weights: list[dict[int, int]], blocks: list[list[int]]
+    ) -> Integers:
+        """Solve x_v = table[v] + Σ_u weights[v][u] · x_u in place, for one block of vertices after another."""
+        prime = self._prime
+
+        def matrix(rows: list[int], columns: list[int]) -> Integers:
+            return np.array([[weights[v].get(u, 0) for u in columns] for v in rows], dtype=np.int64)
+
+        for block in blocks:
+            self._budget.check_time()
+            if others := sorted(set(chain(*(weights[v] for v in block))).difference(block)):
+                table[block] = plus(
+                    table[block], matrix_product(matrix(block, others), table[others], prime), prime
+                )
+            if (size := len(block)) > 1:
+                self._check_seconds(3 * size**3)
+                inverse = to_flint(np.identity(size, dtype=np.int64) - matrix(block, block), prime).inv()
+                table[block] = matrix_product(from_flint(inverse, size, range(size)), table[block], prime)
+        return table
+
+    def _find_pivots(self) -> list[_IncomingEdges]:
+        latest = np.concatenate([lower.factors[-1] for lower in self._lower.values()])
+        place = {cofactor: i for i, cofactor in enumerate(self._cofactors)}
+        taken: list[list[int]] = [[] for _ in range(self._observed)]  # rows that are pivots of the noise
+        for index in self._observed_noise:
+            taken[index[-1]].append(place[index[:-1]])
+        found = []
+        for head, tails in enumerate(self._parents[: self._observed]):
+            if tails:
                 self._budget.check_time()
-        by_parent = matrix_product(paths.T, partials, prime)
-        for head in range(self._observed, len(paths)):
-            by_edges.append(forms.times_linear(by_parent[self._parents[head]], mixing[head], prime)[:, kept])
-            self._budget.check_time()
-        return by_parent, (np.vstack(by_edges), np.vstack(by_noise))
+                cells = self._by_tail[tails]
+                is_candidate = (latest <= head) & cells.any(axis=0)
+                is_candidate[taken[head]] = False
+                candidates = is_candidate.nonzero()[0]
+                chosen = candidates[independent_rows(cells[:, candidates].T, self._prime)]
+                pivots = [(*self._cofactors[i], head) for i in chosen]
+                found.append(_IncomingEdges(head, pivots, _solver(cells[:, chosen].T, self._prime)))
+        return found
 
-    def _side_by_side(self, by_order: list[tuple[Integers, Integers]]) -> Integers:
-        """The columns of the latent vertices. An edge acts at every order, and a noise cumulant at one."""
-        rows = [np.hstack([by_edges for by_edges, _ in by_order])]
-        before = 0
-        for _, by_noise in by_order:
-            rows.append(np.zeros((len(by_noise), self._rows), dtype=np.int64))
-            rows[-1][:, before : before + by_noise.shape[1]] = by_noise
-            before += by_noise.shape[1]
-        return np.vstack(rows).T
+    def _latent_columns(self, rows: _Rows) -> Integers:
+        """The columns of the edges into latent vertices, and then those of the noise that has such a vertex."""
+        heads = range(self._observed, len(self._parents))
+        edges = sum(len(self._parents[head]) for head in heads)
+        self._check_cells(len(rows.place) * (edges + len(self._latent_noise)))
+        columns = np.zeros((edges + len(self._latent_noise), len(rows.place)), dtype=np.int64)
+        by_order = np.split(columns, np.cumsum([*map(len, rows.by_order.values())])[:-1], axis=1)
+        by_tail = np.split(self._by_tail, np.cumsum([*map(len, self._lower.values())])[:-1], axis=1)
+        for part, cells, derivatives in zip(rows.by_order.values(), by_order, by_tail, strict=True):
+            start = 0
+            for head in heads:
+                self._budget.check_time()
+                if tails := self._parents[head]:
+                    products = part.times_linear(derivatives[tails], self._mixing[head], self._prime)
+                    cells[start : (start := start + len(tails))] = products
+            for i, index in enumerate(self._latent_noise, edges):
+                self._budget.check_time()
+                if len(index) == part.degree:
+                    cells[i] = part.product_of(self._mixing[list(index)], self._prime)
+        return columns.T
 
-    def _incoming(self, vertex: int, by_parent: Integers, prime: int) -> _IncomingEdges:
-        self._budget.check_time()
-        cells = by_parent[self._parents[vertex]].T
-        cofactors = np.flatnonzero((self._row_of[vertex] >= 0) & cells.any(axis=1))
-        cells, own = cells[cofactors], np.flatnonzero(self._latest[cofactors] <= vertex)
-        _, pivots = echelon_form(to_flint(cells[own].T, prime))
-        return _IncomingEdges(self._row_of[vertex, cofactors], cells, own[pivots])
-
-    def _rank_of_rest(
-        self, groups: list[_IncomingEdges], latent: Integers, rows: int, source: random.Random, prime: int
-    ) -> int:
-        """The rank of the Schur complement, which has so many rows.
-
-        Of its columns only that many are kept. Random multiples of the others are added to them.
-        """
-        columns = latent.shape[1] + sum(group.cells.shape[1] - len(group.pivots) for group in groups)
-        width, used = min(rows, columns), latent.shape[1]
-        if not width:
-            return 0
-        self._check_cells(self._rows * width)
-        rest = np.zeros((self._rows, width), dtype=np.int64)
-        rest[:, :used] = latent[:, :width]
+    def _complement(self, rows: _Rows, latent: Integers, width: int, evaluated: bool) -> Integers:
+        """The first `width` columns of the Schur complement, each plus random multiples of the later ones."""
+        prime, used = self._prime, latent.shape[1]
+        multiples = [self._multiples(0, used, width)]
+        table = np.zeros((len(latent), width), dtype=np.int64)
+        table[:, :used] = latent[:, :width]
         if used > width:
-            multiples = random_residues(source, prime, used - width, width)
-            rest = plus(rest, matrix_product(latent[:, width:], multiples, prime), prime)
-        for group in groups:
+            table = plus(table, matrix_product(latent[:, width:], multiples[0][width:], prime), prime)
+        for head, pivots, solver in self._incoming:
             self._budget.check_time()
-            free = group.cells.shape[1] - len(group.pivots)
-            kept = max(min(free, width - used), 0)
-            chosen = np.eye(free, min(used + free, width), used, dtype=np.int64)
-            if kept < free:
-                chosen[kept:] = random_residues(source, prime, free - kept, width)
+            free = len(solver) - len(pivots)
+            given = np.vstack([self._multiples(used, free, width), table[[rows.place[m] for m in pivots]]])
             used += free
-            active = rest[:, : chosen.shape[1]]  # the columns further right are still zero
-            given = np.vstack([chosen, active[group.rows[group.pivots]]])
-            if given.any():
-                change = matrix_product(group.cells, _solved(group.cells[group.pivots], given, prime), prime)
-                active[group.rows] = plus(active[group.rows], change, prime)
-        return rank_of(rest, prime)
+            if given.any():  # the columns from `used` on are still zero
+                given[:, :used] = matrix_product(solver, given[:, :used], prime)
+                holding, cofactors = rows.holding[head]
+                cells = self._by_tail[np.ix_(self._parents[head], cofactors)].T
+                change = matrix_product(cells, given[:, :used], prime)
+                table[holding, :used] = plus(table[holding, :used], change, prime)
+            if evaluated:
+                multiples.append(given)
+        if not evaluated:
+            return table
+        multiples.append(-table[[rows.place[index] for index in self._observed_noise]] % prime)
+        return matrix_product(self._columns_at_points(width).T, np.vstack(multiples), prime)
+
+    def _multiples(self, start: int, count: int, width: int) -> Integers:
+        """Some rows of a matrix of this width that is the identity on top, and random below."""
+        multiples = np.eye(count, width, start, dtype=np.int64)
+        if (random_rows := min(start + count - width, count)) > 0:
+            multiples[-random_rows:] = random_residues(self._source, self._prime, random_rows, width)
+        return multiples
+
+    def _columns_at_points(self, points: int) -> Integers:
+        """Each column at so many random values of y, in the order in which `_complement` has their multiples."""
+        prime, observed = self._prime, self._observed
+        y = random_residues(self._source, prime, observed, points)
+        mixed = np.vstack([y, matrix_product(self._mixing[observed:], y, prime)])  # Ay
+
+        def values_of(monomials: Sequence[Index]) -> list[Integers]:
+            by_degree = []
+            for degree in sorted(set(map(len, monomials))):
+                first, *others = np.array([m for m in monomials if len(m) == degree]).T
+                by_degree.append(mixed[first])
+                for factors in others:
+                    by_degree[-1] = times(by_degree[-1], mixed[factors], prime)
+                    self._budget.check_time()
+            return by_degree
+
+        by_tail, tails = np.zeros_like(mixed), sorted(self._tails)
+        by_tail[tails] = matrix_product(self._by_tail[tails], np.vstack(values_of(self._cofactors)), prime)
+
+        def edges_into(heads: range) -> Integers:
+            ends = np.array([(u, v) for v in heads for u in self._parents[v]], dtype=np.int64).reshape(-1, 2)
+            return times(by_tail[ends[:, 0]], mixed[ends[:, 1]], prime)
+
+        of_latent = [edges_into(range(observed, len(mixed))), *values_of(self._latent_noise)]
+        return np.vstack([*of_latent, edges_into(range(observed)), *values_of(self._observed_noise)])
 
     def _check_cells(self, cells: int) -> None:
         if cells > _CELLS_PER_TERM * self._budget.max_terms:
             raise self._budget.too_large(f"the Jacobian, with {cells:,} cells to hold,")
 
+    def _check_seconds(self, products: int) -> None:
+        if (seconds := products * _SECONDS_PER_PRODUCT) > self._budget.timeout:
+            raise TooLarge(
+                f"the Jacobian's rank would take about {math.ceil(seconds):,} s (see {option('timeout')})"
+            )
 
-def _solved(equations: Integers, given: Integers, prime: int) -> Integers:
-    """Solve `equations` · x + c = 0, whose rows are independent. `given` holds the free part of x, then c."""
+
+def _solver(equations: Integers, prime: int) -> Integers:
+    """The matrix that takes (the free part of x, c) to the x with `equations` · x + c = 0, for independent rows."""
     rank, unknowns = equations.shape
     reduced, pivots = echelon_form(to_flint(np.hstack([equations, np.identity(rank, dtype=np.int64)]), prime))
     free = sorted(set(range(unknowns)).difference(pivots))
-    solution = np.empty((unknowns, given.shape[1]), dtype=np.int64)
-    solution[free] = given[: len(free)]
-    if rank:
-        steps = from_flint(-reduced, rank, [*free, *range(unknowns, unknowns + rank)])
-        solution[pivots] = matrix_product(steps, given, prime)
-    return solution
+    solver = np.zeros((unknowns, unknowns), dtype=np.int64)
+    solver[free, range(len(free))] = 1
+    solver[pivots] = from_flint(-reduced, rank, [*free, *range(unknowns, unknowns + rank)])
+    return solver

@@ -15,13 +15,14 @@ import numpy as np
 from flint import nmod_mat
 from numpy.typing import NDArray
 
-from symtrek.algebra.echelon import echelon_form
+from symtrek.algebra.echelon import echelon_form, pivot_columns
 
 Integers: TypeAlias = NDArray[np.signedinteger[Any]]
 
 _DIGIT_BITS = 21
 _LONGEST_SUM = 680  # a float holds the sum of three times so many products of two digits exactly
 _CELLS_AT_ONCE = 1 << 21  # the steps of a product or a conversion take many times a matrix's own memory
+_CELLS_IN_CACHE = 1 << 15
 
 
 def random_residues(source: random.Random, prime: int, *shape: int) -> Integers:
@@ -39,6 +40,10 @@ def times(left: Integers, right: Integers, prime: int) -> Integers:
     >>> times(np.array([2**60]), np.array([2**60]), 2**61 - 1).tolist() == [2**59]
     True
     """
+    if left.ndim > 1 and len(left) > 1 and left.size > _CELLS_IN_CACHE:
+        pieces = min(left.size // _CELLS_IN_CACHE + 1, len(left))
+        pairs = zip(*(np.array_split(part, pieces) for part in np.broadcast_arrays(left, right)), strict=True)
+        return np.vstack([times(*pair, prime) for pair in pairs])
     high, low, rounded = right >> 31, right & (1 << 31) - 1, left.astype(float)
     part = _residue(left * high, rounded * high, prime)
     return _residue((part << 31) + left * low, part * 2.0**31 + rounded * low, prime)
@@ -89,6 +94,15 @@ def nullspace(matrix: Integers, prime: int) -> tuple[list[int], Integers]:
     relations[:, pivots] = from_flint(reduced, len(pivots), dependent).T
     relations[range(len(dependent)), dependent] = prime - 1
     return dependent, relations
+
+
+def independent_rows(matrix: Integers, prime: int) -> list[int]:
+    """The rows that are independent of the earlier ones. Later rows are read only if the first do not span."""
+    rows, columns = matrix.shape
+    tried = 2 * columns
+    while len(found := pivot_columns(to_flint(matrix[:tried].T, prime))) < columns and tried < rows:
+        tried *= 4
+    return found
 
 
 def rank_of(matrix: Integers, prime: int) -> int:

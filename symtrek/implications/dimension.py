@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, islice
 from typing import Any
 
 from symtrek.algebra.entry_bounds import bound_of_any_entry
@@ -72,8 +73,7 @@ class Dimension(Answer, Displayed):
     @property
     def headline(self) -> str:
         """The answer and its evidence, to follow "the model has"."""
-        how = "probable" if self.error_bound else "proved"
-        return f"dimension {self.value:,} at {orders_in_words(self.orders)} ({how})"
+        return f"dimension {self.value:,} at {orders_in_words(self.orders)} ({how_known(self.error_bound)})"
 
     @property
     def counts(self) -> dict[str, int]:
@@ -128,7 +128,7 @@ def dimension(
     orders : list of int
         The orders of the cumulants. One matrix of edge weights serves them all.
     max_terms : int
-        The limit on size. A model with more than a tenth as many cumulants may raise `TooLarge`.
+        The limit on size. A matrix on the way that has more than twice as many cells raises `TooLarge`.
     timeout : float or None
         The seconds after which `Undecided` is raised.
     seed : int
@@ -152,14 +152,25 @@ def dimension(
 
 
 def checked_orders(orders: Iterable[int]) -> tuple[int, ...]:
+    """The orders, ascending and each once. One that is past the limit is refused."""
     checked = check_orders(orders)
     check_whole_number("an order", checked[-1], 2, HIGHEST_ORDER)
     return checked
 
 
 def orders_in_words(orders: Sequence[int]) -> str:
+    """The orders as they stand in a sentence.
+
+    >>> orders_in_words([2]), orders_in_words([2, 3, 4])
+    ('order 2', 'orders 2, 3 and 4')
+    """
     *others, last = map(str, orders)
     return f"orders {', '.join(others)} and {last}" if others else f"order {last}"
+
+
+def how_known(error_bound: Fraction) -> str:
+    """The word for an answer that has this bound on its chance of error."""
+    return "probable" if error_bound else "proved"
 
 
 def observed_positions(graph: Graph) -> list[int]:
@@ -195,26 +206,31 @@ def dimension_among(
 
     if len(observed) == len(graph.vertices) and _has_full_rank_at_zero(model, orders):
         return answer(parameters, "there are no more parameters")
-    budget.check_items(ambient, f"a model with {ambient:,} cumulants")
     ancestors = model.indexed.ancestors(observed)
     noise = [index for index in noise if ancestors.issuperset(index)]
-    indices = list_cumulants(observed, orders)
-    indices = list(filter(Support(model).is_nonzero, indices))
-    effective = len(noise) + sum(len(model.indexed.parents[vertex]) for vertex in ancestors)
-    scales = len(ancestors) - len(observed)
-    why = "there are no more parameters" + " that have an effect" * (effective < parameters)
-    highest, why = min(
-        (effective - scales, why + ", once the scale of each latent vertex is fixed" * (scales > 0)),
-        (len(indices), "there are no more cumulants" + " that are not zero" * (len(indices) < ambient)),
-    )
+    highest, why = _bound_from_parameters(model, observed, orders, len(noise), parameters)
 
-    rank_at = _rank_function(model, observed, indices, noise, budget)
+    def rank_at(source: random.Random, prime: int) -> int:
+        if ambient * parameters > _SMALL_JACOBIAN:
+            from symtrek.algebra.jacobian_rank import jacobian_rank
+
+            return jacobian_rank(model, observed, noise, source, prime, budget)
+        at = ModelAt(model, prime, random_values(source, prime), budget)
+        return int(at.jacobian(list_cumulants(observed, orders), model.parameters(orders)).rank())
+
     source, rank, tried, needed = random.Random(seed), 0, 0, None
     while needed is None or tried < needed.points:
         with suppress(ZeroDivisionError):  # such a point counts as one of too low a rank
             rank = max(rank, rank_at(source, LARGE_PRIMES.draw(source)))
-        if rank > highest:
-            raise Contradiction(f"the Jacobian has rank {rank} at a point, but at most {highest} by counting")
+        nonzero = len(list(islice(_iter_nonzero(Support(model), observed, orders, budget), rank + 1)))
+        if rank > min(highest, nonzero):
+            raise Contradiction(
+                f"the Jacobian has rank {rank} at a point, which is more than counting allows"
+            )
+        if rank == nonzero:
+            return answer(
+                rank, "there are no more cumulants" + (" that are not zero" if rank < ambient else "")
+            )
         if rank == highest:
             return answer(rank, why)
         tried += 1
@@ -239,33 +255,67 @@ def _has_full_rank_at_zero(model: Model, orders: Sequence[int]) -> bool:
     )
 
 
-def _rank_function(
-    model: Model, observed: Sequence[int], indices: list[Index], noise: list[Index], budget: Budget
-) -> Callable[[random.Random, int], int]:
-    """What gives the rank of the Jacobian at a random point, modulo a given prime."""
-    if len(indices) * (len(noise) + len(model.graph.edges)) > _SMALL_JACOBIAN:
-        from symtrek.algebra.jacobian_rank import JacobianRank
+def _bound_from_parameters(
+    model: Model, observed: Sequence[int], orders: tuple[int, ...], noise: int, parameters: int
+) -> tuple[int, str]:
+    """An upper bound on the dimension, and its reason. So many `noise` cumulants have an effect."""
+    ancestors = model.indexed.ancestors(observed)
+    effective = noise + sum(len(model.indexed.parents[vertex]) for vertex in ancestors)
+    scales = len(ancestors) - len(observed)
+    rotations = _count_rotations(model, ancestors, observed) if orders == (2,) else 0
+    why = "there are no more parameters"
+    if effective < parameters:
+        why += " that have an effect"
+    if scales:
+        why += ", once the scale of each latent vertex is fixed"
+    if rotations:
+        why += " and the factors cannot rotate"
+    return effective - scales - rotations, why
 
-        return JacobianRank(model, observed, noise, budget).at_random_point
-    parameters = [*model.parameters([]), *map(model.noise, noise)]
 
-    def whole_jacobian(source: random.Random, prime: int) -> int:
-        at = ModelAt(model, prime, random_values(source, prime), budget)
-        return int(at.jacobian(indices, parameters).rank())
+def _count_rotations(model: Model, ancestors: Set[int], observed: Sequence[int]) -> int:
+    """The parameters that are lost at order 2 because independent factors have the same children.
 
-    return whole_jacobian
+    With k factors of unit variance and m children, the m × k loadings L act only through L·Lᵀ. That is a
+    symmetric matrix of rank r = min(k, m), and such matrices have the dimension mr − r(r − 1)/2.
+    """
+    indexed = model.indexed
+    factors_by_children = Counter(
+        frozenset(indexed.children[vertex]) & ancestors
+        for vertex in set(ancestors).difference(observed)
+        if not indexed.parents[vertex] and not indexed.multidirected_at[vertex]
+    )
+    lost = 0
+    for children, factors in factors_by_children.items():
+        rank = min(factors, len(children))
+        lost += len(children) * (factors - rank) + math.comb(rank, 2)
+    return lost
+
+
+def _iter_nonzero(
+    support: Support, observed: Sequence[int], orders: Sequence[int], budget: Budget
+) -> Iterator[Index]:
+    """The cumulants that are not zero, lazily. One that is zero stays so with more vertices in its index."""
+
+    def iter_extended(index: Index, start: int, order: int) -> Iterator[Index]:
+        budget.check_time()
+        for place in range(start, len(observed)):
+            if support.is_nonzero(longer := (*index, observed[place])):
+                yield from [longer] if len(longer) == order else iter_extended(longer, place, order)
+
+    for order in orders:
+        yield from iter_extended((), 0, order)
 
 
 def _extent_of_minor(graph: Graph, observed: Sequence[int], orders: Sequence[int], size: int) -> Extent:
     """For a polynomial that is zero wherever the rank is found too low: a minor, times what is divided by.
 
-    The derivative of g/d is (g'd − gd')/d². One more degree in each row allows for random combinations of
-    the columns, and the divisors are two principal minors of I − Λ.
+    The derivative of g/d is (g'd − gd')/d². In each row, `jacobian_rank` may add one degree for a random
+    combination of the columns, and as many as the order for evaluating them; all its attempts together have
+    at most three times as many rows. The divisors are two principal minors of I − Λ.
     """
-    entry, vertices = (
-        bound_of_any_entry(graph, observed, orders[-1], moments=False).extent,
-        len(graph.vertices),
-    )
-    row = extent_of_product([entry, Extent(1, (entry.degree * size).bit_length())])
+    entry = bound_of_any_entry(graph, observed, orders[-1], moments=False).extent
+    row = extent_of_product([entry, Extent(3 * (1 + orders[-1]), (entry.degree * size).bit_length())])
+    vertices = len(graph.vertices)
     divisors = Extent(2 * vertices, 2 * vertices * vertices.bit_length())
     return extent_of_product([extent_of_product([row], size), divisors])

@@ -9,6 +9,7 @@ import pytest
 from support import complete_dag, run_cli
 
 import symtrek as st
+from symtrek.algebra import jacobian_rank
 from symtrek.algebra.model import Model
 from symtrek.algebra.model_at import ModelAt, random_values
 from symtrek.evidence import collecting_error_bounds
@@ -20,6 +21,11 @@ PRIME = 2**61 - 1
 def factors(count, items):
     latent = [f"L{i}" for i in range(count)]
     return st.Graph([(factor, item) for factor in latent for item in range(items)], latent=latent)
+
+
+def hidden_chain(length):
+    latent = [f"L{i}" for i in range(length)]
+    return st.Graph([*pairwise(latent), *zip(latent, range(length), strict=True)], latent=latent)
 
 
 @pytest.mark.parametrize(
@@ -47,50 +53,99 @@ def test_known_dimensions(graph, orders, value, parameters, ambient):
     assert found.codimension == ambient - value
 
 
-def test_factor_analysis_on_many_items():
+@pytest.mark.parametrize(("count", "items"), [(7, 60), (2, 400), (25, 60)])
+def test_factor_analysis_on_many_items(count, items):
     """The loadings are determined up to a rotation."""
-    assert st.dimension(factors(7, 60)).value == 60 * (7 + 1) - math.comb(7, 2)
+    found = st.dimension(factors(count, items))
+    assert (found.value, found.evidence) == (items * (count + 1) - math.comb(count, 2), "proved")
+    assert "factors cannot rotate" in str(found)
 
 
-@pytest.mark.parametrize("small", [0, 10**9], ids=["by elimination", "whole"])
-def test_against_the_whole_jacobian(small, monkeypatch):
+def test_a_long_hidden_chain():
+    """Each item has a variance, and C[i,j] = a_i·b_j for i < j, which is 2(n − 1) numbers less one scale."""
+    assert st.dimension(hidden_chain(120)).value == 120 + 2 * 119 - 1
+
+
+def random_graph(source, count, density):
+    cyclic = source.random() < 0.3
+    pairs = [(u, v) for u in range(count) for v in range(count) if u < v or (cyclic and u != v)]
+    forks = [
+        source.sample(range(count), source.randint(2, min(count, 3)))
+        for _ in range(source.choice([0, 1, 3, 8]))
+    ]
+    latent = source.sample(range(count), source.choice([0, 0, 1, 3]) % count)
+    edges = [pair for pair in pairs if source.random() < density]
+    children = source.sample(range(count), source.randint(1, count))
+    shared = range(count, count + source.choice([0, 0, 0, 2, 3]))  # factors with the same children
+    edges += [(factor, child) for factor in shared for child in children]
+    return st.Graph(edges, forks, range(count), [*latent, *shared])
+
+
+def assert_is_rank_of_whole_jacobian(graph, orders, source):
+    model = Model(graph)
+    indices = [index for k in orders for index in combinations_with_replacement(graph.observed, k)]
+    jacobian = ModelAt(model, PRIME, random_values(source, PRIME)).jacobian(indices, model.parameters(orders))
+    found = st.dimension(graph, orders)
+    expected = jacobian.rank(), jacobian.nrows(), jacobian.ncols()
+    assert (found.value, found.ambient, found.parameters) == expected, graph
+
+
+@pytest.mark.parametrize(
+    ("small", "fewest"), [(0, 24), (0, 1), (10**9, 24)], ids=["by elimination", "few columns first", "whole"]
+)
+def test_against_the_whole_jacobian(small, fewest, monkeypatch):
     monkeypatch.setattr(dimension, "_SMALL_JACOBIAN", small)
-    source = random.Random(small)
-    for _ in range(120):
+    monkeypatch.setattr(jacobian_rank, "_FEWEST_COMBINATIONS", fewest)
+    monkeypatch.setattr(jacobian_rank, "_GROWTH", 2)
+    source = random.Random(small + fewest)
+    for _ in range(70):
         orders = source.choice([[2], [2], [2], [3], [2, 3], [2, 4]])
-        count, density, cyclic = (
-            source.randint(2, 11 if orders == [2] else 5),
-            source.random(),
-            source.random() < 0.3,
-        )
-        pairs = [(u, v) for u in range(count) for v in range(count) if u < v or (cyclic and u != v)]
-        forks = [
-            source.sample(range(count), source.randint(2, min(count, 3)))
-            for _ in range(source.choice([0, 1, 3, 8]))
-        ]
-        latent = source.sample(range(count), source.choice([0, 0, 1, 3]) % count)
-        graph = st.Graph([pair for pair in pairs if source.random() < density], forks, range(count), latent)
-        model = Model(graph)
-        indices = [index for k in orders for index in combinations_with_replacement(graph.observed, k)]
-        jacobian = ModelAt(model, PRIME, random_values(source, PRIME)).jacobian(
-            indices, model.parameters(orders)
-        )
-        found = st.dimension(graph, orders)
-        assert (found.value, found.ambient, found.parameters) == (
-            jacobian.rank(),
-            jacobian.nrows(),
-            jacobian.ncols(),
-        ), graph
+        graph = random_graph(source, source.randint(2, 11 if orders == [2] else 5), source.random())
+        assert_is_rank_of_whole_jacobian(graph, orders, source)
 
 
-def test_only_a_bound_from_counting_proves_the_dimension():
+@pytest.mark.parametrize(("orders", "count"), [([2], 26), ([2, 3], 10), ([4], 7)])
+def test_sparse_graphs_against_the_whole_jacobian(orders, count, monkeypatch):
+    """They have so many more cumulants than parameters that the columns are evaluated at points."""
+    evaluate, calls = jacobian_rank._Jacobian._columns_at_points, []
+    monkeypatch.setattr(
+        jacobian_rank._Jacobian, "_columns_at_points", lambda *given: calls.append(1) or evaluate(*given)
+    )
+    monkeypatch.setattr(jacobian_rank, "_FEWEST_COMBINATIONS", 1)
+    source = random.Random(count)
+    for _ in range(14):
+        assert_is_rank_of_whole_jacobian(random_graph(source, count, 2.5 / count), orders, source)
+    assert len(calls) >= 5
+
+
+@pytest.mark.parametrize(
+    ("graph", "value", "why"),
+    [
+        ("1 -> 2 -> 3", 5, "parameters"),
+        ("L [latent]; 1 -> {2 L}; 3", 4, "cumulants that are not zero"),
+        ("L [latent]; 1 -> 2 -> {3 L}", 5, "parameters that have an effect"),
+        (factors(1, 4), 8, "parameters, once the scale of each latent vertex is fixed"),
+        (factors(2, 3), 6, "cumulants"),
+        (
+            factors(2, 5),
+            14,
+            "parameters, once the scale of each latent vertex is fixed and the factors cannot rotate",
+        ),
+    ],
+    ids=str,
+)
+def test_a_bound_from_counting_proves_the_dimension(graph, value, why):
     with collecting_error_bounds() as bounds:
-        scaled, saturated = st.dimension(factors(1, 4)), st.dimension(factors(2, 3))
-        assert (scaled.evidence, saturated.evidence, bounds) == ("proved", "proved", [])
-        rotated = st.dimension(factors(2, 5))
-    assert "scale of each latent vertex" in str(scaled) and "no more cumulants" in str(saturated)
-    assert (rotated.evidence, bounds) == ("probably zero", [rotated.error_bound])
-    assert 0 < rotated.error_bound <= 2**-64 and "(probable)" in str(rotated)
+        found = st.dimension(st.parse_graph(str(graph)))
+    assert (found.value, found.evidence, bounds) == (value, "proved", [])
+    assert found.reasons["at most"] == f"there are no more {why}"
+
+
+def test_any_other_dimension_is_probable():
+    with collecting_error_bounds() as bounds:
+        found = st.dimension(hidden_chain(5))
+    assert (found.value, found.evidence, bounds) == (12, "probably zero", [found.error_bound])
+    assert 0 < found.error_bound <= 2**-64 and "(probable)" in str(found)
 
 
 def test_a_dimension_sets_no_traps():
@@ -110,6 +165,8 @@ def test_limits():
     assert st.dimension(st.Graph(pairwise(range(3_000))), [2, 3, 4]).value == 2_999 + 3 * 3_000
     with pytest.raises(st.TooLarge, match="max_terms"):
         st.dimension(factors(1, 3_000), [2, 3])
+    with pytest.raises(st.TooLarge, match=r"would take about \d+ s \(see timeout\)"):
+        st.dimension(st.Graph(pairwise([*range(2_000), 0]), latent=[0]), timeout=5)
     late = run_cli("dimension", st.Graph(combinations(range(60), 2), latent=range(9)), "--timeout", 1e-6)
     assert late.status == 3 and "--timeout" in late.err
 
@@ -124,7 +181,7 @@ def test_every_form_holds_the_numbers():
         run_cli("dimension", graph, "--format", "latex").out,
         found._repr_mimebundle_()["text/markdown"],
     ):
-        assert "dimension 17 at order 2 (probable)" in source and "of degrees of freedom 4" in source
+        assert "dimension 17 at order 2 (proved)" in source and "of degrees of freedom 4" in source
     assert run_cli("dimension", graph, "--orders", "1").status == 2
 
 

@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symtrek.algebra.echelon import echelon_form
-from symtrek.algebra.large_residues import Integers, to_flint
+from symtrek.algebra.large_residues import Integers, independent_rows
 from symtrek.implications.ideals.polynomial_list import boundaries, reduced
 from symtrek.implications.ideals.relations import UnluckyPoints, iter_batches
 from symtrek.limits import Budget
@@ -62,13 +61,8 @@ def iter_short_bases(
 
 def _first_basis(vectors: Integers, prime: int) -> list[int]:
     """The rows that are independent of the earlier ones. Unless the prime is special, they span the space."""
-    count, size = vectors.shape
-    if size == 1:
-        pivots = vectors.nonzero()[0][:1].tolist()
-    else:
-        tried = 4 * size
-        while len(pivots := echelon_form(to_flint(vectors[:tried].T, prime))[1]) < size and tried < count:
-            tried *= 4
+    size = vectors.shape[1]
+    pivots = vectors.nonzero()[0][:1].tolist() if size == 1 else independent_rows(vectors, prime)
     if len(pivots) < size:
         raise UnluckyPoints
     return list(pivots)
