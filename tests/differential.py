@@ -1,198 +1,87 @@
-"""The fast code against `reference` on random minors: `python tests/differential.py --cases N --seed S`."""
+"""Hold symtrek's answers against plain computations, on seeded random graphs.
+
+Each disagreement is printed at once, on a graph from which no edge can be removed without losing it.
+`--kinds K --seed S --first N --cases 1` repeats the case that is printed as "K S N".
+"""
 
 import argparse
-import math
-import random
 import sys
+import time
+import traceback
 from collections import Counter
-from contextlib import suppress
-from itertools import combinations, combinations_with_replacement, product
 
-from support import literal_graph, literal_polynomial, literal_sides, tensor_of
+from cross_checks import constraints, expressions, ideals, identification, minors
+from cross_checks.case import Case, Skipped
 
 import symtrek as st
-from symtrek import reference
-from symtrek.limits import Budget
-from symtrek.treks.separators import search_separator
 
-STEPS = 30_000  # of brute force on one case; a heavier case is skipped, and counted apart
-SIZES = {2: [1, 2, 2, 2, 3, 3, 4], 3: [1, 2, 2, 2, 2, 2, 3], 4: [1, 2, 2, 2], 5: [1, 2, 2], 6: [1, 2]}
-LABELS = [*range(1, 13), "a", "b", "x1", "x10"]
-PRIME = 2**61 - 1
-CRITERIA = {"corrected": False, "printed": True}
-
-
-def random_minor(source, cyclic):
-    """The labels say nothing about the order of the vertices, and the sides are ordered and may overlap."""
-    order = source.choice([2] * 4 + [3] * 7 + [4] * 4 + [5] * 2 + [6])
-    size = source.choice(SIZES[order])
-    vertices = source.sample(LABELS, source.randint(max(size, 3), {2: 6, 3: 5}.get(order, 4)))
-    density = source.uniform(0.15, 0.8 if order < 4 else 0.55)
-    edges = [edge for edge in combinations(vertices, 2) if source.random() < density]
-    if cyclic:  # keep the graph sparse, or nearly every minor is nonzero
-        cycle = source.sample(vertices, source.randint(2, min(len(vertices), 4)))
-        edges = [edge[:: source.choice([1, 1, -1])] for edge in edges if source.random() < 0.5]
-        edges += zip(cycle, cycle[1:] + cycle[:1], strict=True)
-    count = source.choice([0, 0, 0, 1, 1, 2])
-    multidirected = [source.sample(vertices, source.choice([2, 2, 3])) for _ in range(count)]
-    sides = [source.sample(vertices, size)]
-    while len(sides) < order:  # unrelated sides of high order mostly give a zero slice
-        sides.append(source.sample(source.choice(sides) if source.random() < 0.2 else vertices, size))
-    source.shuffle(sides)
-    return st.Minor.of(st.Graph(edges, multidirected, vertices), sides, moments=source.random() < 0.5)
+CHECKS = {
+    "minor": minors.check_minor,
+    "expansion": minors.check_expansion,
+    "identity": expressions.check_identity,
+    "rank": expressions.check_rank,
+    "constraints": constraints.check_constraints,
+    "compare": constraints.check_compare,
+    "dimension": ideals.check_dimension,
+    "ideal": ideals.check_ideal,
+    "identify": identification.check_identify,
+}
 
 
-def at_point(minor, value):
-    """The graph of `reference` in which each parameter has the value that this function gives it."""
-    graph = literal_graph(minor.graph)
-    names = [("lam", *edge) for edge in graph.edges]
-    for group, order in product(graph.groups, range(2, minor.order + 1)):
-        names += [("eps", *index) for index in combinations_with_replacement(sorted(group), order)]
-    graph.point = {name: value(name) for name in names}
-    return graph
-
-
-def by_definition(minor, source):
-    """The answers of `reference`, and whether the subtensor has a zero slice.
-
-    With cycles most numerators are too long for brute force. There the exact value at a random point decides.
-    """
-    graph, sides, moments = literal_graph(minor.graph), literal_sides(minor.sides), minor.moments
-    graph.budget = reference.Budget(STEPS)
-    answers = {"at": at_point(minor, lambda _: source.randrange(PRIME))}
-    for name, as_printed in CRITERIA.items():
-        answers[f"{name} system"] = reference.has_system(graph, sides, moments, as_printed)
-        answers[f"{name} separator"] = reference.has_separator(graph, sides, moments, as_printed)
-    with suppress(*[] if graph.is_acyclic else [reference.OutOfSteps]):
-        answers["numerator"] = reference.minor(graph, sides, moments)
-    answers["zero"] = not answers.get("numerator", value_by_definition(minor, answers["at"], PRIME))
-    slices = ([*sides[:j], [v], *sides[j + 1 :]] for j, side in enumerate(sides) for v in side)
-    zero_slice = answers["zero"] and any(
-        not any(reference.entry(answers["at"], index, moments) for index in product(*part)) for part in slices
-    )
-    return answers, zero_slice
-
-
-def value_by_definition(minor, at, prime):
-    numerator = reference.minor(at, literal_sides(minor.sides), minor.moments).get((), 0)
-    return numerator * pow(reference.denominator(at)[()], -minor.size * minor.order, prime) % prime
-
-
-def residue(polynomial, at):
-    """The value of a polynomial in the form of `reference` at the point of a graph, modulo PRIME."""
-
-    def value(name):
-        return reference.noise(at, name[1:], moments=True)[()] if name[0] == "phi" else at.point[name]
-
-    values = {name: value(name) % PRIME for name in set().union(*polynomial)}
-    return sum(c * math.prod(map(values.get, term)) for term, c in polynomial.items()) % PRIME
-
-
-def expansion_agrees(minor, value, expected):
-    """Whether the expansion is that of the reference: at a point and, where it is known, exactly."""
-    if minor.graph.is_acyclic:
-        return literal_polynomial(value) == expected["numerator"]
-    above, below, at = (
-        literal_polynomial(value.numerator),
-        literal_polynomial(value.denominator),
-        expected["at"],
-    )
-    if (residue(above, at) - residue(below, at) * value_by_definition(minor, at, PRIME)) % PRIME:
-        return False
-    if "numerator" not in expected:
-        return True
-    power = reference.denominator(literal_graph(minor.graph), minor.size * minor.order)
-    return reference.multiply([above, power]) == reference.multiply([below, expected["numerator"]])
-
-
-def evaluation_agrees(minor, found, expected):
-    """The parameters that the point does not list must have no effect, so they are all set to 7."""
-    if isinstance(found, st.ZeroAtPoints):
-        return expected["zero"]
-    point = {(kind, *(ns if kind == "lam" else sorted(ns))): x for (kind, ns), x in found.point.items()}
-    at = at_point(minor, lambda name: point.get(name, 7))
-    return not expected["zero"] and found.value == value_by_definition(minor, at, found.prime)
-
-
-def disagreements(minor, expected, seed):
-    graph, sides, moments = minor.graph, minor.sides, minor.moments
-    tensor, verdict = tensor_of(graph, moments), st.check(graph, sides, moments=moments)
-    agree = {
-        "polynomial": expansion_agrees(minor, tensor.det(*sides), expected),
-        "point": evaluation_agrees(minor, tensor.evaluate(*sides, seed=seed), expected),
-        "vanishes": st.vanishes(graph, sides, moments=moments) is verdict.vanishes is expected["zero"],
-        "corrected prediction": verdict.predicted is not expected["corrected system"],
-        "printed prediction": verdict.predicted_as_printed is not expected["printed system"],
-    }
+def run_case(kind, seed, number, graph=None):
+    case = Case(f"{kind} {seed} {number}", graph)
+    case.count({"cases": True})
     try:
-        concludes = st.certificate_of(verdict, max_steps=STEPS)["concludes"]
-        agree["certificate"] = concludes["vanishes"] is expected["zero"]
+        CHECKS[kind](case)
+    except Skipped:
+        case.count({"skipped": True})
     except st.Undecided:
-        pass  # it needs more brute force than this run spends
-    except st.Contradiction:
-        agree["certificate"] = False
-    for name, as_printed in CRITERIA.items():
-        system = st.find_trek_system(graph, sides, moments=moments, as_printed=as_printed)
-        separator = search_separator(minor, as_printed=as_printed, budget=Budget())
-        agree[f"{name} system"] = (system is not None) == expected[f"{name} system"]
-        agree[f"{name} separator"] = (separator is not None) == expected[f"{name} separator"]
-    return [what for what, same in agree.items() if not same]
+        case.count({"undecided": True})
+    except Exception as error:
+        case.wrong[type(error).__name__] = traceback.format_exc(limit=-3)
+    return case
 
 
-def kinds(minor, expected, zero_slice):
-    zero = expected["zero"]
-    holds = {
-        "cases": True,
-        "cyclic": not minor.graph.is_acyclic,
-        "compared at points only": "numerator" not in expected,
-        "mixed": bool(minor.graph.multidirected),
-        "nonzero": not zero,
-        "zero, no zero slice": zero and not zero_slice,
-        "printed criterion wrong": zero == expected["printed system"],
-        "cancelling": zero and expected["corrected system"],
-        "no system, no separator": not (expected["corrected system"] or expected["corrected separator"]),
-    }
-    return {kind: int(count) for kind, count in holds.items()}
+def iter_smaller(graph):
+    for gone in graph.edges:
+        edges = [edge for edge in graph.edges if edge != gone]
+        yield st.Graph(edges, graph.multidirected, graph.vertices, latent=graph.latent)
+    for gone in graph.multidirected:
+        multidirected = [edge for edge in graph.multidirected if edge != gone]
+        yield st.Graph(graph.edges, multidirected, graph.vertices, latent=graph.latent)
 
 
-def run(cases, seed, cyclic=0.5):
-    """Counts by tensor and order, and a line for each disagreement. `cyclic` is the share with cycles."""
-    source, counts, failures, done = random.Random(seed), {}, [], 0
-    while done < cases:
-        minor = random_minor(source, source.random() < cyclic)
-        row = counts.setdefault(f"{'moments' if minor.moments else 'cumulants'} {minor.order}", Counter())
-        try:
-            expected, zero_slice = by_definition(minor, source)
-        except reference.OutOfSteps:
-            row["skipped"] += 1
-            continue
-        done += 1
-        row.update(kinds(minor, expected, zero_slice))
-        try:
-            wrong = disagreements(minor, expected, done)
-        except st.SymtrekError as error:
-            wrong = [repr(error)]
-        if wrong:
-            failures.append(f"case {done}, {minor} on {minor.graph}: {', '.join(wrong)}")
-    return counts, failures
+def shrunk(case, kind, seed, number):
+    """Remove edges for as long as the same thing goes wrong."""
+    for graph in iter_smaller(case.graph):
+        smaller = run_case(kind, seed, number, graph)
+        if smaller.wrong.keys() & case.wrong.keys():
+            return shrunk(smaller, kind, seed, number)
+    return case
 
 
-def main():
+def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cases", type=int, default=100_000)
+    parser.add_argument("--kinds", nargs="+", choices=CHECKS, default=list(CHECKS))
+    parser.add_argument("--cases", type=int, default=1000, help="the most cases of each kind")
+    parser.add_argument("--seconds", type=float, default=float("inf"), help="the most time for each kind")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--cyclic", type=float, default=0.5, help="the share of graphs with a cycle")
-    options = parser.parse_args()
-    counts, failures = run(options.cases, options.seed, options.cyclic)
-    total = Counter()
-    for row in counts.values():
-        total.update(row)
-    columns = sorted(total, key=lambda column: column == "skipped")
-    print(f"| tensor and order | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
-    for name, row in [*sorted(counts.items()), ("all", total)]:
-        print(f"| {name} | {' | '.join(f'{row[column]:,}' for column in columns)} |")
-    print("", *failures, f"{len(failures)} disagreements with seed {options.seed}", sep="\n")
-    return bool(failures)
+    parser.add_argument("--first", type=int, default=0, help="the number of the first case")
+    options = parser.parse_args(arguments)
+    disagreements = 0
+    for kind in options.kinds:
+        counts, deadline = Counter(), time.monotonic() + options.seconds
+        for number in range(options.first, options.first + options.cases):
+            case = run_case(kind, options.seed, number)
+            counts.update(case.counts)
+            if case.wrong:
+                disagreements += 1
+                print(shrunk(case, kind, options.seed, number), flush=True)
+            if time.monotonic() > deadline:
+                break
+        print(f"{kind}: {'; '.join(f'{count:,} {name}' for name, count in counts.items())}", flush=True)
+    print(f"disagreements with seed {options.seed}: {disagreements}")
+    return int(disagreements > 0)
 
 
 if __name__ == "__main__":
