@@ -114,7 +114,7 @@ IDEAL, IDENTIFY, CONSTRAINTS = ("ideal", 25), ("identify", 60), ("constraints", 
 BY_MINOR, BY_POLYNOMIAL = ("compare", 23), ("compare", 27)
 # The case, the function whose answer is spoilt, how it is spoilt, and the comparison that must fail.
 FAULTS = [
-    (("expansion", 3), "text", lambda text: text.replace("λ", "2·λ", 1), "text"),
+    (("expansion", 5), "text", lambda text: text.replace("λ", "2·λ", 1), "text"),
     (("identity", 0), "identity", setting(vanishes=False), "vanishes"),
     (("identity", 0), "expand", lambda found: found + 1, "expansion"),
     (("rank", 6), "rank", plus_one("value"), "rank"),
