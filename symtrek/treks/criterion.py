@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, NoReturn
+from typing import Any
 
+from symtrek.answers import Answer
 from symtrek.errors import Undecided
 from symtrek.evidence import UNDECIDED, Evidence, Unknown, truth_to_json
 from symtrek.graphs.minor import Minor
@@ -15,8 +16,8 @@ from symtrek.treks.trek import TrekSystem, is_trek_system
 from symtrek.wording import trek_name
 
 
-@dataclass(frozen=True)
-class CriterionResult:
+@dataclass(frozen=True, eq=False)
+class CriterionResult(Answer):
     """What the search for a trek system found. It is neither true nor false: ask for `vanishes`.
 
     Attributes
@@ -48,6 +49,8 @@ class CriterionResult:
     method: str = "none"
     limit: str | None = None
 
+    _read_instead = ".vanishes"
+
     @property
     def predicted(self) -> bool | Unknown:
         """Whether every system has an intersection."""
@@ -64,14 +67,6 @@ class CriterionResult:
     @property
     def evidence(self) -> Evidence:
         return Evidence.UNDECIDED if self.vanishes is UNDECIDED else Evidence.PROVED
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError("the result of the criterion is neither true nor false; ask for its .vanishes")
-
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, int | Unknown):
-            raise TypeError("the result of the criterion is neither true nor false; compare its .vanishes")
-        return vars(self) == vars(other) if isinstance(other, CriterionResult) else NotImplemented
 
     def to_json(self) -> dict[str, Any]:
         """The answer and its witness, as plain values for `json.dumps`."""
