@@ -196,7 +196,7 @@ def test_the_checkpoint_of_another_search_is_refused_and_kept(tmp_path):
 
 
 def test_a_checkpoint_of_version_1_opens(tmp_path):
-    file = Path(shutil.copy(Path(__file__).with_name("falsify-checkpoint-1.json"), tmp_path))
+    file = Path(shutil.copy(Path(__file__).parents[1] / "stored/version-1-falsify/checkpoint.json", tmp_path))
     kinds = json.loads(file.read_text())["tally"]["kinds"]
     result = st.falsify(TRUE, order=3, cases=5_001, checkpoint=file)
     assert result.cases == sum(count for *_, count, _ in kinds) > 5_001
