@@ -74,7 +74,7 @@ def verify(
         print(report, _NEXT_STEPS, sep="\n")
     if certificates is not None:
         _write_certificates(report, certificates)
-    if any(statement.correction_failed for statement in told):
+    if any(statement.is_unexpectedly_refuted for statement in told):
         raise typer.Exit(options.FOUND)
     if any(statement.status is Status.UNDECIDED for statement in told):
         raise typer.Exit(options.UNDECIDED)

@@ -10,7 +10,8 @@ from pathlib import Path
 from types import ModuleType
 
 from symtrek.conjectures.claim import CYCLIC_CLASSES, Claim
-from symtrek.conjectures.user_code import ClaimFolder, briefly, printing_aside
+from symtrek.conjectures.opened_files import noting_files
+from symtrek.conjectures.user_code import ClaimFolder, briefly, running_user_code
 from symtrek.errors import QueryError
 from symtrek.files import read_text
 from symtrek.paper import criteria, cycles, distributions, examples, expansions
@@ -84,7 +85,7 @@ def find_claim(claim: Claim | str) -> Claim:
 
 def _from_file(path: str, name: str) -> Claim:
     folder = ClaimFolder([str(Path(path).resolve().parent)])
-    with folder, printing_aside():
+    with folder, noting_files(folder.opened):
         claims = _claims_in(_run(path))
     for variable, claim in claims.items():
         if name in (variable, claim.id) or (not name and len(claims) == 1):
@@ -100,7 +101,8 @@ def _run(path: str) -> ModuleType:
     module.__file__ = str(Path(path).resolve())
     sys.modules[module.__name__] = module
     try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        with running_user_code():
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     except SyntaxError as error:
         raise QueryError(f"{error.filename}, line {error.lineno}: {error.msg}") from error
     except (Exception, SystemExit) as error:

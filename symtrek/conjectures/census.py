@@ -21,6 +21,7 @@ from symtrek.conjectures.decision import has_no_model
 from symtrek.conjectures.enumeration import all_graphs
 from symtrek.conjectures.sweeps.dispatch import check_one_place, run_tasks
 from symtrek.conjectures.user_code import ClaimError, briefly, call
+from symtrek.conjectures.variants import relabelled
 from symtrek.conjectures.workers import count_workers
 from symtrek.display import Displayed
 from symtrek.errors import QueryError, Undecided
@@ -42,6 +43,8 @@ NO_MODEL = "no observed vertex"
 _FEWEST_GRAPHS_FOR_WORKERS = 400  # unless workers are asked for; fewer graphs seldom repay their start
 _TASKS = 200
 _MOST_GRAPHS_PER_TASK = 1_000
+_RELABELLED = 100  # the sparsest graphs, which are all tried under a second labelling
+_RELABELLED_ONE_IN = 29  # of the others; a prime, so as not to fall in step with the enumeration
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -157,10 +160,10 @@ def census(
     Parameters
     ----------
     function : callable
-        It is called once on each graph, and must not depend on the labels of the vertices. It returns a
-        number, text, a tuple or another hashable value. If it returns `UNDECIDED`, alone or in a tuple, or
-        raises `Undecided`, the graph counts as undecided. If symtrek refuses its question since every vertex
-        is latent, the value is "no observed vertex".
+        It takes a graph, and returns a number, text, a tuple or another hashable value. If it returns
+        `UNDECIDED`, alone or in a tuple, or raises `Undecided`, the graph counts as undecided. If symtrek
+        refuses its question since every vertex is latent, the value is "no observed vertex". The value must
+        not depend on the labels of the vertices, so a sample of the graphs is tried under a second labelling.
     graphs : str, optional
         The class, as in `iter_graphs`. By default "dags" or, if the function is a claim, the claim's class.
     vertices : int
@@ -182,7 +185,8 @@ def census(
     Raises
     ------
     QueryError
-        If the range is malformed or out of reach, or the function raises an error. It names the graph.
+        If the range is malformed or out of reach, or the function raises an error or is seen to depend on the
+        labels. It names the graph.
 
     Examples
     --------
@@ -200,7 +204,7 @@ def census(
     step = min(max(1, len(batch) // _TASKS), _MOST_GRAPHS_PER_TASK)
     starts = range(0, len(batch), step)
     counter, total = _Counting(_name_of(function), function), _Counts()
-    tasks = (batch[start : start + step] for start in starts)
+    tasks = ((start, batch[start : start + step]) for start in starts)
     progress = progress or (lambda done, total: None)
     progress(0, len(batch))
     build = partial(_Counting, counter.id, function)
@@ -261,19 +265,34 @@ class _Counting:
     id: str
     test: Callable[[Graph], object]
 
-    def run(self, graphs: GraphBatch) -> _Counts:
+    def run(self, task: tuple[int, GraphBatch]) -> _Counts:
+        """The task is a stretch of graphs, after the number of its first."""
+        start, graphs = task
         found = _Counts(len(graphs))
         with unrecorded(), collecting_error_bounds() as bounds:
-            for graph in graphs:
+            for number, graph in enumerate(graphs, start):
                 with suppress(Undecided):
                     value = self._value(graph)
-                    if not any(member is UNDECIDED for member in _members(value)):
-                        found.counts[value] += 1
-                        found.examples.setdefault(value, graph)
+                    found.counts[value] += 1
+                    found.examples.setdefault(value, graph)
+                    if number < _RELABELLED or number % _RELABELLED_ONE_IN == 0:
+                        self._check_labels(graph, number, value)
         found.error_bound = sum(bounds, Fraction(0))
         return found
 
+    def _check_labels(self, graph: Graph, number: int, value: object) -> None:
+        """Refuse a function that has another value on the same graph with other labels."""
+        if isinstance(self.test, Claim) and self.test.reads_labels is False:
+            return
+        with unrecorded():  # no count rests on the second value
+            if (other := relabelled(graph, number)) != graph and (second := self._value(other)) != value:
+                raise ClaimError(
+                    f'{self.id} depends on the labels of the vertices: it is {briefly(value)} on "{graph}" '
+                    f'and {briefly(second)} on "{other}", but a census counts graphs up to isomorphism'
+                )
+
     def _value(self, graph: Graph) -> object:
+        """The function's value, if it can be counted. `Undecided` is raised if it has none."""
         try:
             value = _plain(
                 call(partial(self.test, graph), lambda error: f"{self.id} raised {error} on {graph}")
@@ -282,7 +301,11 @@ class _Counting:
             if has_no_model(graph, error):
                 return NO_MODEL
             raise
+        if type(value) in (bool, int, str):
+            return value
         for member in _members(value):
+            if member is UNDECIDED:
+                raise Undecided(f"{self.id} is undecided on {graph}")
             if isinstance(member, Answer):  # it holds its own graph, so each would count alone
                 raise ClaimError(
                     f"{self.id} returned a whole {type(member).__name__}, which differs from graph to graph; "

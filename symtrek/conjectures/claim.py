@@ -355,8 +355,7 @@ def claim(  # type: ignore[misc]  # the overloads do not repeat the options
         Further facts by name, such as `{"last_two": Vanishes(sides=(1, 2))}`.
     reads_labels : bool, optional
         Whether the test depends on the labels of the vertices. An exhaustive search tries every labelling
-        if True, and one if False. By default a test of `graph` alone gets one. A test of `graph` and `sides`
-        gets all in a small range, and a sample in a large one.
+        if True, and one if False. By default it tries all in a small range, and a sample in a large one.
     instances : Instances, optional
         For a statement about particular cases only, such as the paper's examples.
     note : str

@@ -6,6 +6,7 @@ where the claim's truth depends on them. A case that may fail is then decided ex
 
 from __future__ import annotations
 
+import itertools
 import random
 from collections.abc import Container, Iterator
 
@@ -20,7 +21,7 @@ from symtrek.conjectures.decision import CaseDecision, decide_case
 from symtrek.conjectures.facts import Vanishes, VanishesOnCanonicalDag
 from symtrek.conjectures.sweeps.cross_check import compare_facts
 from symtrek.conjectures.sweeps.engine import rows_in_table
-from symtrek.conjectures.sweeps.job import FactTable, Job, SideTable, fewest_points
+from symtrek.conjectures.sweeps.job import FactTable, Job, SideTable, count_cases, fewest_points
 from symtrek.conjectures.sweeps.truth_table import PartialRow, TruthTable
 from symtrek.errors import Undecided
 from symtrek.graphs.batch import GraphBatch, unpack
@@ -36,9 +37,9 @@ def iter_screened(job: Job, graphs: GraphBatch, refuted: Container[str]) -> Iter
         return
     names, tables = list(job.facts), _ZeroTables(job, graphs)
     truth, budget = TruthTable(job.claim, names), Budget(timeout=None)
-    total = len(graphs) * sum(len(sides.allowed) for sides in tables.sides)
-    sampled = set(random.Random(f"cross-check {job.seed}").choices(range(total), k=job.cross_checks))
-    number = 0
+    total = count_cases(graphs, tables.sides)
+    sampled = set(random.Random(f"cross-check {job.seed}").sample(range(total), min(total, job.cross_checks)))
+    numbers = itertools.count()
 
     def may_fail(row: PartialRow) -> bool:
         return not all(part in refuted for part in truth.may_fail(row))
@@ -56,9 +57,9 @@ def iter_screened(job: Job, graphs: GraphBatch, refuted: Container[str]) -> Iter
     for index, graph in enumerate(graphs):
         for sides in tables.sides:
             for choice, row in tables.iter_rows(sides, index):
-                case, number = job.case(graph, sides[choice]), number + 1
+                case = job.case(graph, sides[choice])
                 is_passed = holds(case, row)
-                if not is_passed or number in sampled:
+                if next(numbers) in sampled or not is_passed:
                     compare_facts(job, case, {a: b for a, b in zip(names, row, strict=True) if b is not None})
                 if is_passed:
                     bound = (

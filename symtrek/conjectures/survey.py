@@ -69,10 +69,8 @@ class Survey:
 
     def is_exhaustive(self, vertices: int, size: int) -> bool:
         """Whether every labelled graph on so many vertices was tried, with all sides up to this size."""
-        if self.order == 0:  # a claim about a graph alone speaks of graphs up to isomorphism
-            return vertices in self.sizes
         return (
-            self.sizes.get(vertices, 0) >= size
+            self.sizes.get(vertices, 0) >= (size if self.order else 1)
             and vertices not in self.sampled_labellings
             and self.nested_edges.get(vertices) not in ("sampled", "skipped")
         )

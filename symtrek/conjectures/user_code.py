@@ -10,14 +10,15 @@ import site
 import sys
 import sysconfig
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
 import symtrek
+from symtrek.conjectures.opened_files import IN_USER_CODE, OpenedFiles
 from symtrek.errors import ON_COMMAND_LINE, Contradiction, QueryError, Undecided
 
 _T = TypeVar("_T")
@@ -32,7 +33,7 @@ class ClaimError(QueryError):
 def call(function: Callable[[], _T], describe: Callable[[str], str]) -> _T:
     """Call a user's function. Any error, `sys.exit()` included, becomes one line that `describe` words."""
     try:
-        with printing_aside():
+        with running_user_code():
             return function()
     except (Undecided, Contradiction, ClaimError, MemoryError, KeyboardInterrupt):
         raise
@@ -40,9 +41,15 @@ def call(function: Callable[[], _T], describe: Callable[[str], str]) -> _T:
         raise ClaimError(describe(briefly(error))) from error
 
 
-def printing_aside() -> AbstractContextManager[object]:
-    """On the command line, what a user's code prints goes to standard error, and so not into the result."""
-    return redirect_stdout(sys.stderr) if ON_COMMAND_LINE.get() else nullcontext()
+@contextmanager
+def running_user_code() -> Iterator[None]:
+    """On the command line, what the code prints goes to standard error, and so not into the result."""
+    token = IN_USER_CODE.set(True)
+    try:
+        with redirect_stdout(sys.stderr) if ON_COMMAND_LINE.get() else nullcontext():
+            yield
+    finally:
+        IN_USER_CODE.reset(token)
 
 
 def briefly(value: object) -> str:
@@ -62,6 +69,7 @@ class ClaimFolder:
         self._folders = list(folders)
         self._modules: dict[str, ModuleType] = {}
         self._depth = 0
+        self.opened = OpenedFiles()  # by the file, as it was loaded
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ClaimFolder, (self._folders,)
@@ -130,6 +138,12 @@ def location_of(module: object) -> Path | None:
     return _resolved(location) if isinstance(location, str) else None
 
 
+def folder_of(function: Callable[..., object]) -> Path:
+    """The folder of the file that defines a function or, if there is no such file, the current one."""
+    file = getattr(function, "__globals__", {}).get("__file__")
+    return _resolved(file).parent if file else Path.cwd()
+
+
 def is_users(module: object) -> bool:
     """Whether a module comes from the user's own files, and not from Python or an installed package."""
     location = location_of(module)
@@ -162,13 +176,11 @@ def pickle_with_code(value: object, test: Callable[..., object]) -> bytes:
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, item: Any) -> Any:
-            by_fields = getattr(
-                type(item), "_reduce_by_fields", None
-            )  # a claim, whose `__reduce__` leads here
+            # A claim's own `__reduce__` leads here, so it must not be called again.
+            by_fields = getattr(type(item), "_reduce_by_fields", None)
             return by_fields(item) if by_fields else super().reducer_override(item)
 
-    file = getattr(test, "__globals__", {}).get("__file__")
-    home = _resolved(file).parent if file else Path.cwd()
+    home = folder_of(test)
     registered = cloudpickle.list_registry_pickle_by_value()
     beside = [
         module

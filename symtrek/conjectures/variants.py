@@ -1,8 +1,8 @@
 """The labelled graphs that one case of an exhaustive search stands for.
 
 The enumeration gives one graph from each isomorphism class, with no multidirected edge inside another. That
-is enough for the standard facts. A test of `graph` and `sides` can also see the labels and the nested edges,
-so it is run on variants of each case as well, and the case fails if any of them does.
+is enough for the standard facts. A test that takes the graph itself can also see the labels and the nested
+edges, so it is run on variants of each case as well, and the case fails if any of them does.
 """
 
 from __future__ import annotations
@@ -29,14 +29,15 @@ NESTED_EDGES = {
 
 _MOST_VERTICES_FOR_EVERY_LABELLED_GRAPH = 5
 _MOST_VERTICES_FOR_EVERY_NESTING = 3
+_WORK_OF_A_TEST_OF_A_GRAPH = 4  # it may compute a whole ideal, where a test of sides has one minor
 
 
 def count_labellings(claim: Claim, *, vertices: int, graphs: int, choices: int, work: int) -> int:
     """Under how many labellings to try each case, given the choices of sides on each graph.
 
-    Unless the claim says whether it reads labels, that is one for a test of a graph alone. For a test of
-    sides it is all of them if `work` tests suffice. Otherwise it is at least two, and on small graphs enough
-    for every labelled graph to meet some choice of sides.
+    Unless the claim says whether it reads labels, that is all of them if `work` tests suffice. Otherwise a
+    graph alone gets two. A case with sides gets at least two, and on small graphs enough for every labelled
+    graph to meet some choice of sides.
     """
     every = math.factorial(vertices)
     if claim.facts is not None or claim.reads_labels is False or not choices:
@@ -44,7 +45,7 @@ def count_labellings(claim: Claim, *, vertices: int, graphs: int, choices: int, 
     if claim.reads_labels:
         return every
     if claim.about_graph:
-        return 1
+        return every if graphs * every * _WORK_OF_A_TEST_OF_A_GRAPH <= work else 2
     others = math.ceil((every - 1) / choices) if vertices <= _MOST_VERTICES_FOR_EVERY_LABELLED_GRAPH else 1
     return min(every, max(1 + others, work // (graphs * choices)))
 
@@ -58,8 +59,6 @@ def nested_edges_tried(claim: Claim, order: int, vertices: int) -> str | None:
     """A key of `NESTED_EDGES`, or None if no multidirected edge can lie inside another."""
     if claim.graphs != "mixed" or vertices < 3:
         return None
-    if claim.about_graph:
-        return "skipped"
     if claim.facts is None:
         return "all" if vertices <= _MOST_VERTICES_FOR_EVERY_NESTING else "sampled"
     standard = (Vanishes, SystemExists, SeparatorExists)
@@ -75,9 +74,20 @@ def iter_variants(case: Minor, *, labellings: int, number: int, seed: int) -> It
     else:
         chosen = [others[(number * (labellings - 1) + i) % len(others)] for i in range(labellings - 1)]
     yield case
-    for nested in _nestings(graph, number, seed) if case.indices else [()]:
-        for labels in [tuple(range(vertices))] * bool(nested) + chosen:
-            yield _variant(case, labels, nested)
+    changes = list(itertools.product(_nestings(graph, number, seed), [tuple(range(vertices)), *chosen]))[1:]
+    if not case.order and labellings == 2:  # one further test of a graph alone makes both changes at once
+        changes = changes[-1:]
+    seen = {case}  # an automorphism gives the same case again
+    for nested, labels in changes:
+        if (variant := _variant(case, labels, nested)) not in seen:
+            seen.add(variant)
+            yield variant
+
+
+def relabelled(graph: Graph, number: int) -> Graph:
+    """A graph on the vertices 1..p under another labelling. Consecutive numbers take them in turn."""
+    others = _other_labellings(len(graph.vertices), 0)
+    return _variant(Minor(graph, ()), others[number % len(others)], ()).graph if others else graph
 
 
 @lru_cache(maxsize=8)
@@ -107,11 +117,11 @@ def _nestings(graph: Graph, number: int, seed: int) -> list[Sequence[tuple[int, 
 def _variant(case: Minor, labels: Sequence[int], nested: Sequence[tuple[int, ...]]) -> Minor:
     """The case with these edges added, and the vertex at position v moved to position `labels[v]`."""
     graph = case.graph
-    relabelled = Graph(
+    moved = Graph(
         [(labels[u] + 1, labels[v] + 1) for v, parents in enumerate(graph.indexed.parents) for u in parents],
         [[labels[v] + 1 for v in edge] for edge in (*graph.indexed.multidirected, *nested)],
         graph.vertices,
         [labels[graph.index(vertex)] + 1 for vertex in graph.latent],
     )
     indices = tuple(tuple(labels[v] for v in side) for side in case.indices)
-    return replace(case, graph=relabelled, indices=indices)
+    return replace(case, graph=moved, indices=indices)

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, SupportsIndex, overload
 
 from symtrek.certificates import JsonObject
-from symtrek.conjectures.catalogue import correction_of, is_correction, paper_claims
+from symtrek.conjectures.catalogue import correction_of, is_correction, is_from_paper, paper_claims
 from symtrek.conjectures.claim import CLASS_NAMES, WHOLE, Claim, Instance
 from symtrek.conjectures.reports import SearchResult
 from symtrek.conjectures.survey import Survey
@@ -167,8 +167,9 @@ class Statement(SearchResult):
         return proved_in(self.claim)
 
     @property
-    def correction_failed(self) -> bool:
-        return self.status is Status.REFUTED and is_correction(self.claim)
+    def is_unexpectedly_refuted(self) -> bool:
+        """Whether it is refuted, and is a user's claim or a correction, not a statement as printed."""
+        return self.status is Status.REFUTED and (is_correction(self.claim) or not is_from_paper(self.claim))
 
     @property
     def remark(self) -> str:
@@ -238,16 +239,15 @@ class Statement(SearchResult):
             "–".join(map(str, sorted({min(bounds), max(bounds)})))
             for bounds in zip(*((survey.vertices, survey.size) for survey in surveys), strict=True)
         )
-        text = f"{CLASS_NAMES[self.claim.graphs][1]} on ≤ {vertices} vertices"
+        noun = "vertex" if vertices == "1" else "vertices"
+        text = f"{CLASS_NAMES[self.claim.graphs][1]} on ≤ {vertices} {noun}"
         if not self.claim.about_graph:
             text += ", entries" if self.claim.max_size == 1 else f", n ≤ {sizes}"
         nested = {how for survey in surveys for how in survey.nested_edges.values()}
         remarks = {
             "by the complete graph": all(survey.by_complete_graph for survey in surveys),
             "disjoint sides": self.claim.disjoint,
-            "one labelling of each" if self.claim.about_graph else "labellings sampled": any(
-                survey.sampled_labellings for survey in surveys
-            ),
+            "labellings sampled": any(survey.sampled_labellings for survey in surveys),
             "nested edges sampled": "sampled" in nested,
             "no nested edges": "skipped" in nested,
         }

@@ -62,6 +62,20 @@ def test_a_graph_that_reaches_a_limit_is_counted_apart():
     assert [each["value"] for each in json.loads(json.dumps(found.to_json()))["counts"]] == [1, 2]
 
 
+@pytest.mark.parametrize(("vertices", "fewest"), [(2, 0), (6, 0), (6, 9)])
+def test_a_function_of_the_labels_is_refused(vertices, fewest):
+    with pytest.raises(st.QueryError, match="depends on the labels"):
+        st.census(
+            lambda graph: edges(graph) >= fewest and bool(graph.parents(1)), vertices=vertices, workers=1
+        )
+
+
+def test_an_invariant_is_called_little_more_than_once_a_graph():
+    seen = []
+    assert st.census(seen.append, "admgs", vertices=4, workers=1) == {None: 1567}
+    assert len(seen) < 1.1 * 1567
+
+
 def test_a_claim_brings_its_class():
     acyclic = st.claim(lambda graph: graph.is_acyclic, graphs="digraphs")
     assert st.census(acyclic, vertices=3) == {False: 10, True: 6}

@@ -234,7 +234,7 @@ def test_an_edited_claim_is_a_different_job(tmp_path, old, new):
     [
         (lambda text: text[:-40], "damaged"),
         (lambda text: text.replace('"cases": 216', '"cases": 217'), "checksum"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "version 3"),
+        (lambda text: text.replace('"version": 3', '"version": 99'), "version 99"),
         (lambda text: "[1, 2]", "not the checkpoint"),
     ],
 )

@@ -6,6 +6,7 @@ import pytest
 
 import symtrek as st
 from symtrek.algebra.batch import BatchMinors
+from symtrek.conjectures import screening
 from symtrek.conjectures.enumeration import all_graphs
 from symtrek.conjectures.screening import iter_screened
 from symtrek.conjectures.survey import survey
@@ -47,6 +48,17 @@ def test_a_row_that_no_case_has_may_raise():
         return True
 
     assert survey(careful, 2, most_vertices=3).sizes == {1: 1, 2: 2, 3: 3}
+
+
+@pytest.mark.parametrize("graph_class", ["dags", "latent"])
+@pytest.mark.parametrize("vertices", [1, 2])
+def test_as_many_cases_are_cross_checked_as_were_asked_for(monkeypatch, graph_class, vertices):
+    compared = []
+    monkeypatch.setattr(screening, "compare_facts", lambda job, case, facts: compared.append(case))
+    claim = replace(st.find_claim("corollary-24-corrected"), graphs=graph_class)
+    job = Job(claim, 2, vertices, 1, cross_checks=5)
+    cases = len(list(iter_screened(job, all_graphs(graph_class, vertices), ())))
+    assert len(compared) == min(5, cases)
 
 
 def test_a_wrong_table_is_caught(monkeypatch):

@@ -176,7 +176,7 @@ def test_results_survive_copying_and_refuse_misleading_comparisons():
     for value, lookalike in (result, False), (result.system, [trek]), (trek, trek.paths), (empty, ((), ())):
         for twin in pickle.loads(pickle.dumps(value)), copy.deepcopy(value):
             assert twin == value and hash(twin) == hash(value)
-        with pytest.raises(TypeError, match="(compare|read) its"):
+        with pytest.raises(TypeError, match=r"(compare|read) its"):
             _ = value == lookalike
         with pytest.raises(TypeError):
             len(value)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from functools import partial
 from itertools import islice
 
@@ -17,6 +17,7 @@ from symtrek.conjectures.sampling.draws import run_draws
 from symtrek.conjectures.sampling.plan import SearchPlan, SearchTask
 from symtrek.conjectures.sampling.tally import SearchTally
 from symtrek.conjectures.sweeps.checkpoint_file import CheckpointFile
+from symtrek.conjectures.sweeps.claim_data import ClaimData
 from symtrek.conjectures.sweeps.dispatch import run_tasks
 from symtrek.conjectures.sweeps.fingerprint import digest, hash_sources, meaning_of
 from symtrek.conjectures.sweeps.job import Job
@@ -25,7 +26,7 @@ from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
 
 # A tally is a count of random cases, so it stays good even if later tasks are drawn in another way.
-FORMAT, VERSION = "symtrek-falsify-checkpoint", 1
+FORMAT, VERSION = "symtrek-falsify-checkpoint", 2
 
 _SECONDS_BETWEEN_SAVES = 1.0
 
@@ -56,13 +57,14 @@ def run_search(
     """Search until there is a counterexample, or the cases or the time are used up."""
     file, tally = None if checkpoint is None else _checkpoint_of(plan, checkpoint), SearchTally()
     if file and (stored := file.read()):
-        file.compare_jobs(stored["job"])
+        file.check_same_job(stored)
         tally = SearchTally.from_json(stored["tally"])
     if file:
         file.write(tally.to_json())  # so that a file that cannot be written is known before the work
     tasks = 0 if plan.cases else sum(1 for _ in plan.iter_tasks())
     saved = time.monotonic()
-    with closing(_iter_results(plan, tally, budget, workers, scheduler)) as results:
+    results = _iter_results(plan, tally, budget, workers, scheduler)
+    with file.noting_data() if file else nullcontext(), closing(results):
         for result in results:
             if file and (result.found is not None or result.is_cut_short):
                 file.write(tally.to_json())  # without this task, which a resumed search will run again
@@ -119,6 +121,7 @@ def _iter_results(
 def _checkpoint_of(plan: SearchPlan, path: FilePath) -> CheckpointFile:
     """The number of cases is no part of the job, so that a finished search can be taken further."""
     jobs = [Job(plan.claim, order, vertices=1, size=1) for order in plan.orders]
+    known_by_code = None in map(meaning_of, jobs)
     description = {
         "claim": plan.claim.id,
         "order": ", ".join(map(str, plan.asked_orders)),
@@ -127,6 +130,7 @@ def _checkpoint_of(plan: SearchPlan, path: FilePath) -> CheckpointFile:
         "seed": plan.seed,
         "method": "batches" if plan.has_batches else "Hypothesis alone",
         "digest": list(map(digest, jobs)),
-        "sources": hash_sources(jobs[0]) if None in map(meaning_of, jobs) else {},
+        "sources": hash_sources(plan.claim) if known_by_code else {},
     }
-    return CheckpointFile(path, FORMAT, VERSION, "falsify", description)
+    data = ClaimData(plan.claim, path) if known_by_code else None
+    return CheckpointFile(path, FORMAT, VERSION, "falsify", description, data)

@@ -8,19 +8,19 @@ import time
 import warnings
 from collections.abc import Iterator
 
-import numpy as np
-
 from symtrek.conjectures.sweeps.case_by_case import decide_numbered
 from symtrek.conjectures.sweeps.checkpoint_file import CheckpointFile
+from symtrek.conjectures.sweeps.claim_data import ClaimData
 from symtrek.conjectures.sweeps.fingerprint import digest, hash_sources, meaning_of
-from symtrek.conjectures.sweeps.job import Job, SideTable
+from symtrek.conjectures.sweeps.job import Job, SideTable, count_cases
 from symtrek.conjectures.sweeps.tally import CaseNumber, Tally
+from symtrek.conjectures.variants import nested_edges_tried
 from symtrek.errors import SymtrekWarning
 from symtrek.files import FilePath
 from symtrek.graphs.batch import GraphBatch
 
 # A tally numbers graphs and choices of sides, so the version must change if their order ever does.
-FORMAT, VERSION = "symtrek-sweep-checkpoint", 2
+FORMAT, VERSION = "symtrek-sweep-checkpoint", 3
 
 # On resuming, a third of the finished cases are decided again, within these bounds. Past the lower one, the
 # sample also ends when its time is up.
@@ -38,9 +38,11 @@ class Checkpoint:
             **{name: getattr(job, name) for name in options},
             "digest": digest(job),
             "labellings": job.labellings,
-            "sources": hash_sources(job) if self._known_by_code else {},
+            "sources": hash_sources(job.claim) if self._known_by_code else {},
         }
-        self._file = CheckpointFile(path, FORMAT, VERSION, "a sweep", description)
+        data = ClaimData(job.claim, path) if self._known_by_code else None
+        self._file = CheckpointFile(path, FORMAT, VERSION, "a sweep", description, data)
+        self.noting_data = self._file.noting_data
 
     def save(self, tally: Tally) -> None:
         self._file.write(tally.to_json())
@@ -55,19 +57,21 @@ class Checkpoint:
             unknown = ["labellings", "sources"] + ["digest"] * self._known_by_code
             theirs |= {name: self._file.job[name] for name in unknown}
             tally.version_1_graphs = 0 if self._job.facts or not self._known_by_code else tally.graphs
-        self._file.compare_jobs(theirs)
+        elif stored["version"] == 2 and self._job.claim.about_graph:
+            # It tried no nested edges, and one labelling unless the claim asked for all.
+            claim = self._job.claim
+            if claim.reads_labels is None and theirs["labellings"] < self._job.labellings:
+                theirs["labellings"], tally.version_1_graphs = self._job.labellings, tally.graphs
+            elif nested_edges_tried(claim, 0, self._job.vertices):
+                tally.version_1_graphs = tally.graphs
+        self._file.check_same_job(stored)
         return self._after_a_sample(graphs, tally) if self._known_by_code else tally
 
     def _after_a_sample(self, graphs: GraphBatch, tally: Tally) -> Tally:
-        """The tally, if a sample of its cases still comes out as it says. Data and state have no hash."""
+        """The tally, if a sample of its cases still comes out as it says. Not all state has a hash."""
         job, finished = self._job, graphs[: tally.graphs]
         tables = [SideTable(choices, disjoint=job.claim.disjoint) for choices in job.choices]
-        marks, counts = np.unique(finished.latent, return_counts=True)
-        cases = sum(
-            int(count) * len(table.allowed_without(int(latent)))
-            for latent, count in zip(marks, counts, strict=True)
-            for table in tables
-        )
+        cases = count_cases(finished, tables)
         if (len(finished), cases) != (tally.graphs, tally.cases):
             raise self._file.changed("in its options")
         kept = [
@@ -83,22 +87,25 @@ class Checkpoint:
             decision = decide_numbered(job, number, case)
             if decision.is_undecided:
                 continue
-            from_version_1 = number.graph < tally.version_1_graphs
-            failing = {
-                part for part, variant in decision.failures.items() if variant == case or not from_version_1
-            }
-            if any(tally.fails(part, number) is (part not in failing) for part in {*failing, *tally.parts}):
+            # An older version may have tried the case itself, and none of its variants.
+            is_older = number.graph < tally.version_1_graphs
+            known = {part for part, variant in decision.failures.items() if variant == case or not is_older}
+            if any(tally.fails(part, number) is False for part in known) or any(
+                tally.fails(part, number) for part in tally.parts.keys() - decision.failures.keys()
+            ):
                 raise self._file.changed(f"and now gives another answer on {case.as_arguments()}")
-            if len(failing) < len(decision.failures):
+            if not all(tally.fails(part, number) for part in decision.failures.keys() - known):
                 warnings.warn(
-                    f"{self._path} is of version 1, which tried neither other labellings nor nested edges; "
+                    f"{self._path} is of an older version, which tried fewer labellings or no nested edges; "
                     f"{job.claim.id} depends on those, so the sweep starts again",
                     SymtrekWarning,
                     stacklevel=2,
                 )
                 return Tally()
-            if from_version_1 and decision.error_bound > tally.test_error_bound:
-                tally.test_error_bound, tally.proved = decision.error_bound, 0
+            if is_older and decision.error_bound and not tally.test_error_bound:
+                tally.proved = 0  # version 1 kept no error bounds
+            if is_older:
+                tally.test_error_bound = max(tally.test_error_bound, decision.error_bound)
         return tally
 
 

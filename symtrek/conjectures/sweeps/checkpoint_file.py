@@ -1,4 +1,4 @@
-"""What the checkpoints of all searches share: a format, a version, a checksum and a job."""
+"""What the checkpoints of all searches share: a format, a version, a checksum, a job and data."""
 
 from __future__ import annotations
 
@@ -6,9 +6,12 @@ import hashlib
 import json
 import os
 import warnings
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
+from symtrek.conjectures.opened_files import noting_files
+from symtrek.conjectures.sweeps.claim_data import ClaimData
 from symtrek.errors import FileError, SymtrekWarning
 from symtrek.files import FileInUse, FilePath, read_text, write_atomically
 
@@ -23,8 +26,13 @@ class CheckpointFile:
     version: int
     search: str  # what kind of search it belongs to, such as "a sweep"
     job: dict[str, Any]  # what must be the same for a search to resume from it
+    data: ClaimData | None  # None if the claim's answers are known without them
     _is_first_save: bool = field(default=True, init=False)
     _is_failing: bool = field(default=False, init=False)
+
+    def noting_data(self) -> AbstractContextManager[object]:
+        """The block in which the search runs, so that each save knows which files the claim has read."""
+        return noting_files(self.data.opened) if self.data else nullcontext()
 
     def write(self, tally: dict[str, Any]) -> None:
         """Save the tally. A failure is only a warning, so that the search keeps its work and its result.
@@ -32,6 +40,8 @@ class CheckpointFile:
         The first save comes before the work, and raises unless the file is merely in use.
         """
         stored = {"format": self.format, "version": self.version, "job": self.job, "tally": tally}
+        if self.data:
+            stored["data"] = self.data.to_json()
         text = json.dumps({**stored, "checksum": _checksum(stored)}) + "\n"
         try:
             write_atomically(self.path, text, wait=not self._is_failing)
@@ -68,7 +78,9 @@ class CheckpointFile:
             raise FileError(f"{self.path} is damaged: its checksum does not match; {_ADVICE}")
         return stored
 
-    def compare_jobs(self, theirs: dict[str, Any]) -> None:
+    def check_same_job(self, stored: dict[str, Any]) -> None:
+        """Refuse what `read` gave, unless it is for the same range, claim and data."""
+        theirs = stored["job"]
         for name, ours in self.job.items():
             if theirs[name] == ours:
                 continue
@@ -78,6 +90,8 @@ class CheckpointFile:
             if name in ("digest", "labellings"):
                 raise self.changed("in its options or its truth table")
             raise self._different_job(f"its {name} is {theirs[name]}, not {ours}")
+        if self.data and "data" in stored and (change := self.data.find_change(stored["data"])):
+            raise self.changed(f"in {change}")
 
     def changed(self, where: str) -> FileError:
         return self._different_job(f"the claim has changed {where}")

@@ -1,4 +1,4 @@
-"""What a checkpoint records of a claim, to tell whether it is still the same one."""
+"""What a checkpoint records of the code of a claim, to tell whether it is still the same one."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import hashlib
 import inspect
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.machinery import PathFinder
 from importlib.util import resolve_name
@@ -16,6 +16,7 @@ from pathlib import Path
 from types import CodeType, FunctionType
 
 from symtrek.conjectures.catalogue import is_from_paper
+from symtrek.conjectures.claim import Claim
 from symtrek.conjectures.sweeps.job import Job
 from symtrek.conjectures.sweeps.truth_table import TruthTable
 from symtrek.conjectures.user_code import is_installed
@@ -37,15 +38,20 @@ def digest(job: Job) -> str:
         for fact in job.facts.values()
     ]
     declared = claim.graphs, claim.max_size, claim.disjoint, claim.symmetry_at(job.order), facts
-    return _hash(json.dumps([declared, meaning_of(job)], sort_keys=True))
+    return hash_text(json.dumps([declared, meaning_of(job)], sort_keys=True))
 
 
-def hash_sources(job: Job) -> dict[str, str]:
-    """A hash of the file of the claim's test, and of each of the user's modules that it imports in turn."""
-    test = inspect.unwrap(job.claim.test)
+def function_of(claim: Claim) -> Callable[..., object]:
+    """The function that holds the code of a claim's test, under any decorators and `partial`."""
+    test = inspect.unwrap(claim.test)
     while isinstance(test, functools.partial):
         test = test.func
-    function = test if inspect.isroutine(test) else type(test).__call__
+    return test if inspect.isroutine(test) else type(test).__call__
+
+
+def hash_sources(claim: Claim) -> dict[str, str]:
+    """A hash of the file of the claim's test, and of each of the user's modules that it imports in turn."""
+    function = function_of(claim)
     scope = getattr(function, "__globals__", {})
     hashes: dict[str, str] = {}
     if isinstance(file := scope.get("__file__"), str) and Path(file).is_file():
@@ -55,25 +61,31 @@ def hash_sources(job: Job) -> dict[str, str]:
     return hashes
 
 
-def _hash_module(name: str, source: bytes | str, package: str | None, hashes: dict[str, str]) -> None:
+def hash_code(source: bytes | str) -> str:
     """Comments, layout and the options in a call of `sweep` are left out, since they change no answer."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):
-        hashes[name] = _hash(repr(source))
-        return
-    imported = []
+        return hash_text(repr(source))
     for node in ast.walk(tree):
         match node:
             case ast.Call(func=ast.Name(id="sweep") | ast.Attribute(attr="sweep")):
                 node.keywords = []
-            case ast.Import():
-                imported += [alias.name for alias in node.names]
-            case ast.ImportFrom() if package or not node.level:
-                with suppress(ImportError):
-                    base = resolve_name("." * node.level + (node.module or ""), package)
-                    imported += [f"{base}.{alias.name}" for alias in node.names]
-    hashes[name] = _hash(ast.unparse(tree))
+    return hash_text(ast.unparse(tree))
+
+
+def _hash_module(name: str, source: bytes | str, package: str | None, hashes: dict[str, str]) -> None:
+    hashes[name] = hash_code(source)
+    imported = []
+    with suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(source)):
+            match node:
+                case ast.Import():
+                    imported += [alias.name for alias in node.names]
+                case ast.ImportFrom() if package or not node.level:
+                    with suppress(ImportError):
+                        base = resolve_name("." * node.level + (node.module or ""), package)
+                        imported += [f"{base}.{alias.name}" for alias in node.names]
     for module in imported:
         _hash_imported(module, hashes)
 
@@ -99,11 +111,9 @@ def _hash_function(function: FunctionType, hashes: dict[str, str]) -> None:
     except OSError:  # typed at a prompt
         source = ""
     _hash_module(f"the function {function.__name__}", source, None, hashes)
-    scope = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
-    for name in sorted(scope.keys() & set(_names_in(function.__code__))):
-        value = scope[name]
+    for name, value in values_named(function).items():
         if isinstance(value, int | float | str):
-            hashes[f"the value of {name}"] = _hash(repr(value))
+            hashes[f"the value of {name}"] = hash_text(repr(value))
         elif isinstance(value, FunctionType) and value.__globals__ is function.__globals__:
             if f"the function {value.__name__}" not in hashes:
                 _hash_function(value, hashes)
@@ -111,12 +121,19 @@ def _hash_function(function: FunctionType, hashes: dict[str, str]) -> None:
             _hash_imported(module.__name__, hashes)
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from (*code.co_names, *code.co_freevars)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+def values_named(function: FunctionType) -> dict[str, object]:
+    """The variables outside a function that its code names, with their values."""
+    scope = dict(function.__globals__)
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # it has no value yet
+            scope[name] = cell.cell_contents
+    return {name: scope[name] for name in sorted(scope.keys() & names_in(function.__code__))}
 
 
-def _hash(text: str) -> str:
+def names_in(code: CodeType) -> set[str]:
+    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return {*code.co_names, *code.co_freevars}.union(*inner)
+
+
+def hash_text(text: str) -> str:
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()

@@ -17,6 +17,7 @@ from symtrek.conjectures.enumeration import check_vertices, side_choices
 from symtrek.conjectures.facts import Fact, SystemExists, Vanishes
 from symtrek.conjectures.variants import count_labellings
 from symtrek.errors import QueryError
+from symtrek.graphs.batch import GraphBatch
 from symtrek.graphs.choices import IndexArray, SideChoices, count_multisets, supports, widest_split
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Indices, Minor, is_signed
@@ -27,7 +28,7 @@ ERROR_BOUND = Fraction(1, 2**40)
 
 _STEPS_PER_TASK = 300_000_000  # a step is one product of residues, so a task takes under a second
 _STEPS_PER_EXACT_FACT = 200_000
-_GRAPH_TESTS_PER_TASK = 400  # one such test can compute an ideal, so it may take long
+_GRAPH_TESTS_PER_TASK = 800  # one such test can compute an ideal, so it may take long
 _MOST_GRAPHS_PER_TASK = 1 << 14
 _BITS_PER_TASK = 1 << 28
 
@@ -79,6 +80,16 @@ class SideTable:
     def allowed_without(self, latent: int) -> IndexArray:
         """The allowed choices that avoid this set of vertices."""
         return self.allowed[self.vertex_sets[self.allowed] & latent == 0] if latent else self.allowed
+
+
+def count_cases(graphs: GraphBatch, tables: Sequence[SideTable]) -> int:
+    """The choices of sides in these tables that avoid the latent vertices, added up over the graphs."""
+    marks, counts = np.unique(graphs.latent, return_counts=True)
+    return sum(
+        count * len(table.allowed_without(latent))
+        for latent, count in zip(marks.tolist(), counts.tolist(), strict=True)
+        for table in tables
+    )
 
 
 @dataclass(frozen=True)

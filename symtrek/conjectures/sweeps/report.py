@@ -51,7 +51,7 @@ class SweepReport(SearchResult, Displayed):
     probable : tuple of Minor
         Those of the listed counterexamples that rest on a probable answer. All others were decided exactly.
     version_1_graphs : int
-        How many of the graphs were taken from a checkpoint of version 1 that tried only one labelling.
+        How many of the graphs were taken from an older checkpoint, which had not tried all their variants.
     """
 
     claim: str
@@ -156,12 +156,10 @@ class SweepReport(SearchResult, Displayed):
         if self.nested_edges is not None:
             yield "nested edges", NESTED_EDGES[self.nested_edges]
         if self.version_1_graphs:
+            first = f"for the first {counted(self.version_1_graphs, 'graph')}, from an older checkpoint"
             yield (
                 "resumed",
-                (
-                    f"for the first {counted(self.version_1_graphs, 'graph')}, from a checkpoint of "
-                    "version 1, other labellings, nested edges and error bounds come from a sample only"
-                ),
+                f"{first}, other labellings, nested edges and error bounds come from a sample only",
             )
 
     def _how_known(self) -> str:

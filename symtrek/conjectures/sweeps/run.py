@@ -51,9 +51,9 @@ def sweep(
     """Test a claim on every graph of its class with this many vertices, and all sides up to this size.
 
     Graphs count up to isomorphism, and sides up to the claim's symmetry. Minors are evaluated modulo random
-    primes: if the range holds a counterexample, the chance of reporting none is at most 2⁻⁴⁰. A test of
-    `graph` and `sides` is also run under other labellings, and the report says under how many. A test of
-    `graph` alone is run once on each graph, and takes neither `order` nor `size`.
+    primes: if the range holds a counterexample, the chance of reporting none is at most 2⁻⁴⁰. A test that
+    takes the graph itself is also run under other labellings, and the report says under how many. A test of
+    `graph` alone takes neither `order` nor `size`.
 
     Parameters
     ----------
@@ -138,16 +138,30 @@ def run_job(
     progress: Callable[[int, int], None] | None = None,
 ) -> SweepReport:
     """Run a job that has been checked, on all the graphs of its range."""
-    tally, store = Tally(), None
-    if checkpoint is not None:
-        from symtrek.conjectures.sweeps.checkpoint import Checkpoint
+    progress = progress or (lambda done, total: None)
+    if checkpoint is None:
+        return _report(job, graphs, _finish(job, graphs, Tally(), workers, scheduler, None, progress))
+    from symtrek.conjectures.sweeps.checkpoint import Checkpoint
 
-        store = Checkpoint(checkpoint, job)
+    store = Checkpoint(checkpoint, job)
+    with store.noting_data():
         tally = store.load(graphs)
         if tally.graphs < len(graphs):
             store.save(tally)  # so that a file that cannot be written is known before the work
+        return _report(job, graphs, _finish(job, graphs, tally, workers, scheduler, store.save, progress))
+
+
+def _finish(
+    job: Job,
+    graphs: GraphBatch,
+    tally: Tally,
+    workers: int,
+    scheduler: str | None,
+    save: Callable[[Tally], None] | None,
+    progress: Callable[[int, int], None],
+) -> Tally:
+    """Add to the tally all the graphs that it does not yet count."""
     filters = [MinimalFilter(graphs, choices, tally.minimal) for choices in job.choices if job.minimal]
-    progress = progress or (lambda done, total: None)
     progress(tally.graphs, len(graphs))
     saved = time.monotonic()
     with closing(_results(job, graphs, tally.graphs, workers, scheduler)) as results:
@@ -155,11 +169,11 @@ def run_job(
             for each, failing in zip(filters, result.failing, strict=True):
                 tally.minimal += each.iter_minimal(tally.graphs, result.tally.graphs, failing)
             tally.add(result.tally)
-            if store and (tally.graphs == len(graphs) or time.monotonic() > saved + _SECONDS_BETWEEN_SAVES):
-                store.save(tally)
+            if save and (tally.graphs == len(graphs) or time.monotonic() > saved + _SECONDS_BETWEEN_SAVES):
+                save(tally)
                 saved = time.monotonic()
             progress(tally.graphs, len(graphs))
-    return _report(job, graphs, tally)
+    return tally
 
 
 def _results(

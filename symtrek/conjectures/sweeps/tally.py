@@ -31,7 +31,7 @@ class Tally:
     smallest: dict[str, list[CaseNumber]] = field(default_factory=dict)  # the first of those, with no gaps
     minimal: list[CaseNumber] = field(default_factory=list)
     test_error_bound: Fraction = Fraction(0)  # the largest, over the cases, from the test's probable answers
-    version_1_graphs: int = 0  # the first graphs, if done with one labelling and no record of error bounds
+    version_1_graphs: int = 0  # the first graphs, if an older version did them without all their variants
 
     def add(self, later: Tally) -> None:
         self.graphs += later.graphs
