@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Sequence
+from functools import cached_property, reduce
 from itertools import product
+from operator import and_
 from typing import TypeAlias
 
 import numpy as np
@@ -15,6 +17,7 @@ from symtrek.algebra.hyperdeterminant import dense_determinant
 from symtrek.algebra.model import Index, Model
 from symtrek.algebra.model_at import ModelAt, Residue, random_values
 from symtrek.algebra.residue_vectors import LARGEST_PRIME, ResidueVector
+from symtrek.algebra.support import Support
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Indices
 from symtrek.limits import Budget
@@ -35,7 +38,7 @@ def count_products(order: int, size: int) -> int:
 
 
 class Screen:
-    """Sides are tuples of positions in `among`, which holds positions in `graph.vertices`."""
+    """A model at one point. A side lists places in `among`, which holds positions in `graph.vertices`."""
 
     def __init__(self, graph: Graph, among: Sequence[int], *, moments: bool) -> None:
         self._model = Model(graph)
@@ -59,16 +62,18 @@ class Screen:
         order, size = len(blocks[0][0]) + 1, len(last)
         if count_products(order, size) > min(sum(widths) * _PRODUCTS_PER_MINOR, _MOST_PRODUCTS):
             return widths, last, False
-        if self._at.items + len(self._fibres) * (len(self._ancestral) + 1) // 2 > _ITEMS_PER_POINT:
+        fibres_held = len(self._fibres) + len(self._patterns)
+        if self._at.items + fibres_held * (len(self._ancestral) + 1) // 2 > _ITEMS_PER_POINT:
             self._move_to_new_point()
         self._at.budget = budget
         owner = np.repeat(np.arange(len(blocks)), widths)
         places = last + owner * len(self._among)
+        fibre = self._pattern if size == 1 and not self._moments else self._fibre
         cells: list[ResidueVector] = []
         try:
             for indices in zip(*(product(*sides) for sides, _ in blocks), strict=True):
                 budget.check_time()
-                fibres = np.concatenate([self._fibre(tuple(sorted(index))) for index in indices])
+                fibres = np.concatenate([fibre(tuple(sorted(index))) for index in indices])
                 cells += [ResidueVector(row, PRIME) for row in fibres.take(places)]
         except ZeroDivisionError:  # det(I − Λ) is zero at this point
             self._move_to_new_point()
@@ -80,6 +85,19 @@ class Screen:
         self._at = ModelAt(self._model, PRIME, random_values(self._source, PRIME))
         self._fibres: dict[Index, NDArray[np.int64]] = {}
         self._cumulant_fibres: dict[Index, ResidueVector] = {}
+        self._patterns: dict[int, NDArray[np.int64]] = {}
+
+    def _pattern(self, places: Index) -> NDArray[np.int64]:
+        """Like `_fibre`, with 1 for each cumulant that is not zero. That is enough for minors of size 1."""
+        blocks = reduce(and_, [self._blocks_above[place] for place in places])
+        if blocks not in self._patterns:
+            self._patterns[blocks] = np.array([blocks & above != 0 for above in self._blocks_above], np.int64)
+        return self._patterns[blocks]
+
+    @cached_property
+    def _blocks_above(self) -> list[int]:
+        above = Support(self._model).above
+        return [above[vertex] for vertex in self._among]
 
     def _fibre(self, places: Index) -> NDArray[np.int64]:
         """The entries at these places of `among`, followed by each of its vertices."""
@@ -97,7 +115,7 @@ class Screen:
         return self._cumulant_fibres[index]
 
     def _moment_fibre(self, index: Index) -> ResidueVector:
-        """The moment–cumulant formula with -1 for the last vertex, whose block is a whole fibre."""
+        """By the moment–cumulant formula, in which the vertex -1 stands for all of `among` at once."""
 
         def cumulant(block: Index) -> Residue:
             return self._cumulant_fibre(block[1:]) if block[0] < 0 else self._at.cumulant(block)

@@ -11,6 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from symtrek.algebra.screen import SideArray
+from symtrek.errors import option
 from symtrek.graphs.choices import SideChoices
 from symtrek.graphs.minor import Indices, is_signed
 from symtrek.validation import check_whole_number
@@ -32,20 +33,23 @@ class Candidates:
     """
 
     def __init__(self, vertices: int, order: int, size: int, *, disjoint: bool) -> None:
-        check_whole_number("order", order, 2, MAX_ORDER)
-        check_whole_number("size", size, 1)
-        self.vertices, self.order, self.size = vertices, int(order), int(size)
+        self.vertices = vertices
+        self.order = order = check_whole_number(option("order"), order, 2, MAX_ORDER)
+        self.size = size = check_whole_number(option("size"), size, 1)
         self._disjoint = disjoint
         self._first_apart = size > 1 and not is_signed(0, order)
         self.is_empty = vertices < size * (order if disjoint else 1)
-        self._sides = math.comb(vertices, size)
+        self._count_sides = math.comb(vertices, size)
 
     def count(self) -> int:
         """How many there are if the sides may overlap."""
         return SideChoices(self.vertices, self.order, self.size, apart=int(self._first_apart)).count
 
     def iter_batches(self) -> Iterator[list[tuple[Indices, SideArray]]]:
-        """Enough at once for NumPy to be worth calling. A block holds last sides for the same first ones."""
+        """The choices, in batches that are large enough for NumPy.
+
+        Each item of a batch is a choice of all sides but the last, and an array of last sides to go with it.
+        """
         width = max(_CELLS_AT_ONCE // self.size**self.order, _FEWEST_AT_ONCE)
         batch, held = [], 0
         for sides, start in self._iter_first_sides((), 0):
@@ -67,7 +71,7 @@ class Candidates:
         return islice(combinations(range(self.vertices), self.size), start, None)
 
     def _iter_first_sides(self, sides: Indices, start: int) -> Iterator[tuple[Indices, int]]:
-        """Each with the number of the first side that may follow."""
+        """Each way to extend `sides` to all but the last, and the number of the least side to follow."""
         if len(sides) == self.order - 1:
             yield sides, start
             return
@@ -82,7 +86,7 @@ class Candidates:
         kept = self._kept
         for first in range(start, kept.shape[1], width):
             yield kept[:, first : first + width]
-        if kept.shape[1] < self._sides:
+        if kept.shape[1] < self._count_sides:
             rest = self._iter_sides(max(start, kept.shape[1]))
             while (block := self._block(islice(rest, width))).size:
                 yield block

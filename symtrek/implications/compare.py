@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import count, takewhile, zip_longest
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from symtrek.graphs.graph import Graph, GraphLike, as_graph
 from symtrek.graphs.minor import Indices, Minor
 from symtrek.implications.candidates import Candidates
 from symtrek.implications.comparison import Comparison
-from symtrek.implications.constraints import Constraint, Reason, chosen_vertices, iter_vanishing
+from symtrek.implications.constraints import Constraint, Reason, chosen_vertices, explain, iter_vanishing
 from symtrek.implications.dimension import count_cumulants, dimension_among, orders_in_words
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.names import Vertex, name_of
@@ -34,12 +34,14 @@ if TYPE_CHECKING:
 HIGHEST_ORDER = 4
 _TERMS_SHOWN = 1_000
 
-# How far the search goes unless a size is asked for.
-MOST_MINORS = 3_000_000  # of one order and size
+# How far the search of minors goes unless a size is asked for.
+_MOST_MINORS = 3_000_000  # of one order and size
 _MOST_PRODUCTS = 100_000_000  # that it takes to evaluate them
-# How far it goes unless a degree is asked for.
+# How far the search of polynomials goes unless a degree is asked for.
 _HIGHEST_DEGREE = 5
-_MOST_CUMULANTS = 6_000
+_MOST_CUMULANTS = 6_000  # with more, only the dimensions are compared, under the next limit
+_TERMS_FOR_DIMENSIONS = 1_000_000
+_MOST_PARENTS = 5  # in a regression of order 3, whose determinant is written out
 _SECONDS_PER_DEGREE = 0.3  # by the estimate, which is the same on every machine
 # Which minors of moments are compared at random points first.
 _LARGEST_TENSOR = 1_000_000
@@ -64,6 +66,8 @@ def compare(
 
     Minors come first, by order and then by size. If none tells the graphs apart, the search goes on to all
     polynomials, by their highest order and then by degree, and compares the dimensions of the two models.
+    Unless `size` is given, it also tries the determinants that come from regressing a vertex on its parents,
+    which tell large DAGs apart.
 
     Parameters
     ----------
@@ -123,9 +127,10 @@ def compare(
     try:
         search.minors(order, size)
         if search.result.constraint is None and not (moments or disjoint or degree == 0):
-            search.polynomials(
-                order, degree or min(size or _HIGHEST_DEGREE, _HIGHEST_DEGREE), asked=bool(degree)
-            )
+            highest_degree = degree or min(size or _HIGHEST_DEGREE, _HIGHEST_DEGREE)
+            search.polynomials(order, highest_degree, asked=degree is not None)
+            if search.result.generator is None and order > 2 and size is None and degree is None:
+                search.regressions(3)
     except Undecided as error:
         search.note(limit=str(error))
     if search.result.error_bound:
@@ -148,18 +153,54 @@ class _Search:
         self.result = replace(self.result, **findings)
 
     def minors(self, highest: int, largest: int | None) -> None:
-        moments, disjoint, budget = self.result.moments, self.result.disjoint, self._budget
-        for candidates in _iter_range(len(self.result.vertices), highest, largest, disjoint=disjoint):
-            if (chance := self._agreement_at_points(candidates)) is not None:
-                self.note(error_bound=self.result.error_bound + chance)
-            elif found := _first_difference(
-                self._graphs, self._positions, candidates, moments=moments, budget=budget
-            ):
-                which, constraint = found
-                nonzero = _nonzero(self._graphs[1 - which], constraint, budget)
-                self.note(constraint=constraint, vanishes_on=which, nonzero=nonzero)
-                return
-            self.note(searched={**self.result.searched, candidates.order: candidates.size})
+        """Search the minors up to the `highest` order and the `largest` size, or as far as is quick."""
+        vertices, disjoint = len(self.result.vertices), self.result.disjoint
+        for order in range(2, highest + 1):
+            for candidates in _iter_sizes(vertices, order, largest, disjoint=disjoint):
+                if (chance := self._agreement_at_points(candidates)) is not None:
+                    self.note(error_bound=self.result.error_bound + chance)
+                elif found := _first_difference(
+                    self._graphs,
+                    self._positions,
+                    candidates,
+                    moments=self.result.moments,
+                    budget=self._budget,
+                ):
+                    self._note_minor(*found)
+                    return
+                self.note(searched={**self.result.searched, order: candidates.size})
+            if order == 2 and largest is None and not disjoint and self.result.searched[2] < vertices:
+                self.regressions(2)
+                if self.result.constraint is not None:
+                    return
+
+    def regressions(self, order: int) -> None:
+        """Try the determinants of the regressions of each vertex on its parents, at order 2 or 3."""
+        from symtrek.implications.regressions import find_regression
+
+        try:
+            found = find_regression(self._graphs, self._positions, order, self._source, self._budget)
+        except (TooLarge, ZeroDivisionError):  # no answer claims that these were tried
+            return
+        if found is None:
+            return
+        which, parents, vertex, other = found
+        graph, rows = self._graphs[which], tuple(sorted((*parents, vertex)))
+        if order == 2:
+            minor = Minor(graph, tuple(sorted([rows, tuple(sorted((*parents, other)))])), self.result.moments)
+            if reason := explain(minor, self._budget):
+                self._note_minor(which, Constraint(minor, reason))
+        elif len(parents) <= _MOST_PARENTS:
+            from symtrek.implications.ideals.determinants import determinant_terms
+            from symtrek.implications.ideals.generator import Generator
+
+            columns = [*zip(parents), (other,) * (order - 1)]
+            terms = determinant_terms([[tuple(sorted((row, *column))) for column in columns] for row in rows])
+            self._confirm(which, Generator(graph, tuple(terms), tuple(terms.values())))
+
+    def _note_minor(self, which: int, constraint: Constraint) -> None:
+        nonzero = _nonzero(self._graphs[1 - which], constraint, self._budget)
+        self.note(constraint=constraint, vanishes_on=which, nonzero=nonzero)
 
     def _agreement_at_points(self, candidates: Candidates) -> Fraction | None:
         """The chance of error if these minors of moments agree at random points, and otherwise None.
@@ -181,13 +222,15 @@ class _Search:
         return chance_of_missed_difference(first, second, _iter_side_arrays(candidates))
 
     def polynomials(self, highest: int, degree: int, *, asked: bool) -> None:
-        """Unless the degree was `asked` for, what is too large is left out of the range."""
+        """Search all polynomials. Unless the degree was `asked` for, what is too large is left out."""
         for order in range(2, highest + 1):
             orders = tuple(range(2, order + 1))
-            if not asked and count_cumulants(len(self.result.vertices), orders) > _MOST_CUMULANTS:
-                return
             try:
-                self._compare_ideals(orders, self._compare_dimensions(orders), degree, asked=asked)
+                if asked or count_cumulants(len(self.result.vertices), orders) <= _MOST_CUMULANTS:
+                    dimensions = self._compare_dimensions(orders, self._budget)
+                    self._compare_ideals(orders, dimensions, degree, asked=asked)
+                elif self.result.differ is not True:
+                    self._compare_dimensions(orders, self._budget.within(max_terms=_TERMS_FOR_DIMENSIONS))
             except TooLarge:
                 if asked:
                     raise
@@ -195,10 +238,10 @@ class _Search:
             if self.result.generator is not None:
                 return
 
-    def _compare_dimensions(self, orders: tuple[int, ...]) -> list[int]:
+    def _compare_dimensions(self, orders: tuple[int, ...], budget: Budget) -> list[int]:
         """The two dimensions, which are reported unless those at lower orders already differ."""
         pairs = zip(self._graphs, self._positions, strict=True)
-        dimensions = tuple([dimension_among(*pair, orders, self._seed, self._budget) for pair in pairs])
+        dimensions = tuple([dimension_among(*pair, orders, self._seed, budget) for pair in pairs])
         if self.result.differ is not True:
             self.note(dimensions=dimensions)
         return [dimension.value for dimension in dimensions]
@@ -248,20 +291,15 @@ def _iter_side_arrays(candidates: Candidates) -> Iterator[np.ndarray]:
         yield np.concatenate([earlier, np.hstack([block for _, block in batch])[None]])
 
 
-def _iter_range(vertices: int, highest: int, largest: int | None, *, disjoint: bool) -> Iterator[Candidates]:
-    def is_wanted(candidates: Candidates) -> bool:
-        order, size = candidates.order, candidates.size
-        if size > (vertices if largest is None else min(vertices, largest)):
-            return False
-        if largest is not None or (order, size) == (2, 1):
-            return True
-        minors = candidates.count()
-        return minors <= MOST_MINORS and max(minors, 1_000) * count_products(order, size) <= _MOST_PRODUCTS
-
-    for order in range(2, highest + 1):
-        yield from takewhile(
-            is_wanted, (Candidates(vertices, order, size, disjoint=disjoint) for size in count(1))
-        )
+def _iter_sizes(vertices: int, order: int, largest: int | None, *, disjoint: bool) -> Iterator[Candidates]:
+    """The minors of each size up to the `largest`, or else until they are too many."""
+    for size in range(1, min(vertices, largest or vertices) + 1):
+        candidates = Candidates(vertices, order, size, disjoint=disjoint)
+        if largest is None and (order, size) != (2, 1):
+            minors = candidates.count()
+            if minors > _MOST_MINORS or max(minors, 1_000) * count_products(order, size) > _MOST_PRODUCTS:
+                return
+        yield candidates
 
 
 def _first_difference(
@@ -272,7 +310,10 @@ def _first_difference(
     moments: bool,
     budget: Budget,
 ) -> tuple[int, Constraint] | None:
-    """Both lists come in one order, so the earlier of the first two that differ is missing from the other."""
+    """The first minor that vanishes on one graph only, and which graph that is.
+
+    The two lists of vanishing minors are sorted. Where they first differ, the earlier minor is the answer.
+    """
     lists = [
         iter_vanishing(graph, among, candidates, moments=moments, fresh_budget=lambda: budget)
         for graph, among in zip(graphs, positions, strict=True)

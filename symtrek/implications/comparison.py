@@ -13,7 +13,7 @@ from symtrek.evidence import UNDECIDED, Evidence, Unknown, rounded_up, truth_to_
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.json_values import vertices_to_json
 from symtrek.implications.constraints import Constraint
-from symtrek.implications.dimension import Dimension, orders_in_words
+from symtrek.implications.dimension import Dimension, how_known, orders_in_words
 from symtrek.names import Vertex, quoted
 from symtrek.verdict import Verdict
 from symtrek.wording import tensor_name
@@ -41,7 +41,7 @@ class Comparison(Answer, Displayed):
     constraint : Constraint or None
         A minor that vanishes on one graph only.
     generator : Generator or None
-        Failing that, a generator of one graph's ideal that does not vanish on the other.
+        Failing that, another polynomial in one graph's ideal that does not vanish on the other.
     polynomial : SymPy expression or None
         Whichever of these two was found, written out.
     vanishes_on : int or None
@@ -117,8 +117,7 @@ class Comparison(Answer, Displayed):
         if self.vanishes_on is not None:
             return f"vanishes on the {GRAPHS[self.vanishes_on]} graph only ({self.evidence})"
         if self._smaller_model is not None:
-            how = "proved" if self.evidence is Evidence.PROVED else "probable"
-            return f"the models have different dimensions ({how})"
+            return f"the models have different dimensions ({how_known(self._smaller_model.error_bound)})"
         if self.limit:
             return f"undecided: {self.limit}"
         return f"no minor{' or polynomial' * bool(self.degrees)} in this range tells the graphs apart"
@@ -146,11 +145,13 @@ class Comparison(Answer, Displayed):
             values = (
                 f"{first.value:,}" if first.value == second.value else f"{first.value:,} and {second.value:,}"
             )
-            how = "probable" if first.error_bound or second.error_bound else "proved"
+            how = how_known(first.error_bound + second.error_bound)
             have = "both have dimension" if first.value == second.value else "they have the dimensions"
             said["dimension"] = f"at {orders_in_words(first.orders)} {have} {values} ({how})"
-        if self.constraint is None and not (self.limit or self.degrees or self.dimensions is not None):
-            said["left out"] = "other polynomials were not searched, and dimensions were not compared"
+        if self.vanishes_on is None and not (self.limit or self.degrees):
+            said["left out"] = "other polynomials were not searched"
+            if self.dimensions is None:
+                said["left out"] += ", and dimensions were not compared"
         if self.limit and self.differ is True:
             said["limit"] = self.limit
         return said

@@ -15,7 +15,7 @@ from symtrek.algebra.error_bounds import ZeroAtPoints
 from symtrek.algebra.screen import Screen
 from symtrek.algebra.zero_test import evaluate_minor
 from symtrek.display import Displayed
-from symtrek.errors import Contradiction, QueryError, Undecided
+from symtrek.errors import Contradiction, QueryError, Undecided, option
 from symtrek.evidence import UNDECIDED, Evidence, unrecorded
 from symtrek.expressions.formal import formal_terms
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
@@ -210,7 +210,7 @@ def constraints(
 
 def chosen_vertices(graph: Graph, among: Iterable[Vertex] | None) -> list[int]:
     if isinstance(among, str):
-        raise QueryError(f"among must be a list of vertices, got {among!r}")
+        raise QueryError(f"{option('among')} must be a list of vertices, got {among!r}")
     return sorted(set(map(graph.index, graph.observed if among is None else among)))
 
 
@@ -257,7 +257,7 @@ def iter_vanishing(
                 ends = [*places, [place_of[vertex] for vertex in last]]
                 core = reach.core(ends)
                 minor = Minor(graph, (*sides, last), moments)
-                reason = inseparable.get(core) or _explain(minor, budget)
+                reason = inseparable.get(core) or explain(minor, budget)
                 if reason is None:
                     if screened:
                         _confirm_nonzero(minor, budget)
@@ -274,7 +274,7 @@ def iter_vanishing(
                 yield (*sides, last), reason
 
 
-def _explain(minor: Minor, budget: Budget) -> Reason | None:
+def explain(minor: Minor, budget: Budget) -> Reason | None:
     """Why the minor vanishes, or None if it does not."""
     if separator := search_separator(minor, budget=budget):
         return Reason("separator", Evidence.PROVED, f"separated by {separator}", separator.sets)
@@ -290,7 +290,7 @@ def _explain(minor: Minor, budget: Budget) -> Reason | None:
 
 
 def _confirm_nonzero(minor: Minor, budget: Budget) -> None:
-    """The screen found a zero where `_explain` finds none. Its small prime allows that by chance."""
+    """The screen found a zero where `explain` finds none. Its small prime allows that by chance."""
     with unrecorded():
         found = evaluate_minor(minor, budget=budget)
     if isinstance(found, ZeroAtPoints):
@@ -298,7 +298,10 @@ def _confirm_nonzero(minor: Minor, budget: Budget) -> None:
 
 
 class _Separators:
-    """The separators met so far. For each side and vertex, a bit for each one that lets the side hold it."""
+    """The separators met so far, each as one bit of a mask.
+
+    For each side and vertex, the mask has the separators that still separate if that side holds the vertex.
+    """
 
     def __init__(self, order: int, vertices: int) -> None:
         self.reasons: list[Reason] = []
@@ -306,7 +309,7 @@ class _Separators:
         self.last = self._holding[-1]
 
     def add(self, reason: Reason, ends: list[list[int]]) -> None:
-        if len(self.reasons) == _SEPARATORS_KEPT:  # the older half has mostly served its time
+        if len(self.reasons) == _SEPARATORS_KEPT:  # later minors seldom need the older half
             del self.reasons[: _SEPARATORS_KEPT // 2]
             for holding in self._holding:
                 holding[:] = [bits >> _SEPARATORS_KEPT // 2 for bits in holding]

@@ -12,6 +12,8 @@ import symtrek as st
 from symtrek import C
 from symtrek.evidence import collecting_error_bounds
 from symtrek.implications import compare
+from symtrek.implications.regressions import find_regression
+from symtrek.limits import Budget
 
 FORWARD, BACKWARD = st.parse_graph("1 -> 2"), st.parse_graph("2 -> 1")
 VERMA = st.parse_graph("1 -> 2 -> 3 -> 4; 1 -> 3; 2 <-> 4")
@@ -93,13 +95,74 @@ def test_minors_of_moments_at_points_agree_with_their_proofs(monkeypatch):
     edge = st.Graph([(0, 1)], vertices=range(4))  # on it a minor of order 4 vanishes by cancellation alone
     others = [st.Graph(source.sample(pairs, source.randint(0, 3)), vertices=range(4)) for _ in range(6)]
     monkeypatch.setattr(
-        compare, "_iter_range", lambda *_, **__: [compare.Candidates(4, 4, 2, disjoint=False)]
+        compare,
+        "_iter_sizes",
+        lambda _, k, *__, **___: [compare.Candidates(4, 4, 2, disjoint=False)] * (k == 4),
     )
-    quick = [st.compare(edge, other, moments=True) for other in [edge, *others]]
+    quick = [st.compare(edge, other, size=2, moments=True) for other in [edge, *others]]
     monkeypatch.setattr(compare, "_LARGEST_TENSOR", 0)
-    proved = [st.compare(edge, other, moments=True) for other in [edge, *others]]
+    proved = [st.compare(edge, other, size=2, moments=True) for other in [edge, *others]]
     assert [each.constraint for each in quick] == [each.constraint for each in proved]
     assert quick[0].error_bound and not proved[0].error_bound and any(each.differ for each in quick)
+
+
+def test_large_dags_differ_in_a_minor_past_the_sizes_that_are_searched():
+    """Without 99 -> 101, vertex 101 is independent of the others given 97, 98 and 100."""
+    edges = [(u, v) for v in range(102) for u in range(max(v - 4, 0), v) if (u, v) != (99, 101)]
+    first, second = st.Graph([*edges, (99, 101)]), st.Graph(edges)
+    found = st.compare(first, second)
+    assert (found.vanishes_on, found.evidence, found.searched) == (1, "proved", {2: 1})
+    assert found.constraint.sides == ((0, 97, 98, 100), (97, 98, 100, 101))
+    for options in {"size": 1}, {"disjoint": True}:
+        assert st.compare(first, second, order=2, degree=0, **options).differ is False
+
+
+def test_large_dags_differ_in_the_direction_of_one_edge():
+    """The first edge of a chain can be turned within its Markov equivalence class."""
+    first, second = st.Graph(pairwise(range(60))), st.Graph([(1, 0), *pairwise(range(1, 60))])
+    found = st.compare(first, second, order=3, max_terms=200_000)
+    assert (found.differ, found.evidence, found.constraint) == (True, "proved", None)
+    answers = [st.identity(graph, found.polynomial).vanishes for graph in found.graphs]
+    assert answers == [found.vanishes_on == 0, found.vanishes_on == 1]
+    assert found.headline in st.latex(found) and 3 not in found.degrees
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_regressions_decide_markov_equivalence_and_equality(seed):
+    """Two DAGs are Markov equivalent if they have one skeleton and the same unshielded colliders."""
+    source = random.Random(seed)
+    edges = {pair for pair in combinations(range(6), 2) if source.random() < 0.5}
+    order = list(range(6))
+    for i in source.sample(range(5), source.randint(0, 3)):
+        order[i : i + 2] = order[i + 1], order[i]
+    turned = {tuple(sorted(edge, key=order.index)) for edge in edges}
+
+    def colliders(arcs):
+        pairs = combinations(range(6), 2)
+        return {
+            (a, b, c) for a, b in pairs for c in range(6) if {(a, c), (b, c)} <= arcs and (a, b) not in edges
+        }
+
+    graphs = [st.Graph(edges, vertices=range(6)), st.Graph(turned, vertices=range(-1, 6), latent=[-1])]
+    positions = [list(map(graph.index, range(6))) for graph in graphs]
+    at_two, at_three = (find_regression(graphs, positions, k, source, Budget()) for k in (2, 3))
+    assert (at_two is None, at_three is None) == (colliders(edges) == colliders(turned), edges == turned)
+    if at_two:
+        which, parents, *ends = at_two
+        sides = [[graphs[which].vertices[v] for v in (*parents, end)] for end in ends]
+        assert [st.vanishes(graph, sides) for graph in graphs] == [which == 0, which == 1]
+
+
+def test_dimensions_are_compared_where_the_cumulants_are_too_many_for_polynomials():
+    loadings = [(factor, item) for factor in "FGH" for item in range(120)]
+    two, three = (
+        st.Graph([e for e in loadings if e[0] != "H"], latent=["F", "G"]),
+        st.Graph(loadings, latent=["F", "G", "H"]),
+    )
+    found = st.compare(two, three, order=2)
+    assert (found.differ, found.evidence, found.degrees) == (True, "proved", {})
+    assert [each.value for each in found.dimensions] == [3 * 120 - 1, 4 * 120 - 3]
+    assert found.remarks["left out"] == "other polynomials were not searched"
 
 
 def test_latex_shows_both_graphs_in_the_words_of_the_text():

@@ -61,7 +61,7 @@ def as_determinant(graph: Graph, terms: FormalTerms) -> IndexMatrix | None:
         rows, columns = (sorted(side, key=lambda label: (len(label), label)) for side in labels)
         matrix = [[cell(row, column) or () for column in columns] for row in rows]
         if occurring.issubset(chain.from_iterable(matrix)):
-            expanded = _expanded(matrix)
+            expanded = determinant_terms(matrix)
             if expanded == terms:
                 return matrix
             if {monomial: -count for monomial, count in expanded.items()} == terms:
@@ -112,7 +112,8 @@ def _splittings(index: Index) -> list[tuple[Index, Index]]:
     return [(part, tuple((Counter(index) - Counter(part)).elements())) for part in parts]
 
 
-def _expanded(matrix: IndexMatrix) -> dict[Monomial, int]:
+def determinant_terms(matrix: IndexMatrix) -> dict[Monomial, int]:
+    """The determinant as a polynomial in the cumulants."""
     partial: list[tuple[int, Monomial, Index]] = [(1, (), tuple(range(len(matrix))))]
     for row in matrix:
         partial = [
