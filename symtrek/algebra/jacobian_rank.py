@@ -165,7 +165,8 @@ class _Jacobian:
     def rank_of_complement(self) -> int:
         """The rank of the Schur complement."""
         height = sum(math.comb(self._observed + k - 1, k) for k in self._lower) - self.eliminated
-        columns = sum(map(len, [*self._parents, self._observed_noise, self._latent_noise])) - self.eliminated
+        columns = sum(map(len, self._parents)) + len(self._observed_noise) + len(self._latent_noise)
+        columns -= self.eliminated
         if not (highest := min(height, columns)):
             return 0
         evaluated = height > self.eliminated + 2 * len(self._observed_noise) + 2 * highest
@@ -181,7 +182,7 @@ class _Jacobian:
             widths.insert(0, widths[0] // _GROWTH)
         for width in widths:
             self._check_cells(width * (len(monomials) + evaluated * (columns + len(self._cofactors))))
-            self._check_seconds(width**2 * (width + evaluated * len(monomials)))
+            self._check_seconds(width**2 * (width // 3 + evaluated * len(monomials)))
             if (rank := rank_of(self._complement(rows, latent, width, evaluated), self._prime)) < width:
                 break
         return rank
@@ -236,7 +237,7 @@ class _Jacobian:
     def _substituted(
         self, table: Integers, weights: list[dict[int, int]], blocks: list[list[int]]
     ) -> Integers:
-        """Solve x_v = table[v] + Σ_u weights[v][u] · x_u in place, for one block of vertices after another."""
+        """Solve x_v = table[v] + Σ_u weights[v][u] · x_u in place, one block of vertices after another."""
         prime = self._prime
 
         def matrix(rows: list[int], columns: list[int]) -> Integers:
@@ -249,7 +250,7 @@ class _Jacobian:
                     table[block], matrix_product(matrix(block, others), table[others], prime), prime
                 )
             if (size := len(block)) > 1:
-                self._check_seconds(3 * size**3)
+                self._check_seconds(size**3)
                 inverse = to_flint(np.identity(size, dtype=np.int64) - matrix(block, block), prime).inv()
                 table[block] = matrix_product(from_flint(inverse, size, range(size)), table[block], prime)
         return table
@@ -274,7 +275,7 @@ class _Jacobian:
         return found
 
     def _latent_columns(self, rows: _Rows) -> Integers:
-        """The columns of the edges into latent vertices, and then those of the noise that has such a vertex."""
+        """The columns of the edges into latent vertices, and then of the noise at such vertices."""
         heads = range(self._observed, len(self._parents))
         edges = sum(len(self._parents[head]) for head in heads)
         self._check_cells(len(rows.place) * (edges + len(self._latent_noise)))
@@ -328,7 +329,7 @@ class _Jacobian:
         return multiples
 
     def _columns_at_points(self, points: int) -> Integers:
-        """Each column at so many random values of y, in the order in which `_complement` has their multiples."""
+        """Each column at so many random values of y, in the order of their multiples in `_complement`."""
         prime, observed = self._prime, self._observed
         y = random_residues(self._source, prime, observed, points)
         mixed = np.vstack([y, matrix_product(self._mixing[observed:], y, prime)])  # Ay
@@ -365,7 +366,10 @@ class _Jacobian:
 
 
 def _solver(equations: Integers, prime: int) -> Integers:
-    """The matrix that takes (the free part of x, c) to the x with `equations` · x + c = 0, for independent rows."""
+    """The matrix that takes the free part of x, and c, to the x with `equations` · x + c = 0.
+
+    The equations are independent.
+    """
     rank, unknowns = equations.shape
     reduced, pivots = echelon_form(to_flint(np.hstack([equations, np.identity(rank, dtype=np.int64)]), prime))
     free = sorted(set(range(unknowns)).difference(pivots))

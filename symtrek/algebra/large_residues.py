@@ -12,7 +12,7 @@ from functools import partial, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
-from flint import nmod_mat
+from flint import fmpz_mat, nmod_mat
 from numpy.typing import NDArray
 
 from symtrek.algebra.echelon import echelon_form, pivot_columns
@@ -43,7 +43,7 @@ def times(left: Integers, right: Integers, prime: int) -> Integers:
     if left.ndim > 1 and len(left) > 1 and left.size > _CELLS_IN_CACHE:
         pieces = min(left.size // _CELLS_IN_CACHE + 1, len(left))
         pairs = zip(*(np.array_split(part, pieces) for part in np.broadcast_arrays(left, right)), strict=True)
-        return np.vstack([times(*pair, prime) for pair in pairs])
+        return np.vstack([times(part, other, prime) for part, other in pairs])
     high, low, rounded = right >> 31, right & (1 << 31) - 1, left.astype(float)
     part = _residue(left * high, rounded * high, prime)
     return _residue((part << 31) + left * low, part * 2.0**31 + rounded * low, prime)
@@ -71,8 +71,8 @@ def matrix_product(left: Integers, right: Integers, prime: int) -> Integers:
 
 def to_flint(matrix: Integers, prime: int) -> nmod_mat:
     rows, columns = matrix.shape
-    if matrix.size <= _CELLS_AT_ONCE:
-        return nmod_mat(rows, columns, matrix.ravel().tolist(), prime)
+    if matrix.size <= _CELLS_AT_ONCE:  # python-flint reads integers more quickly than residues
+        return nmod_mat(fmpz_mat(rows, columns, matrix.ravel().tolist()), prime)
     converted = nmod_mat(rows, columns, prime)
     for row, cells in enumerate(matrix):
         for column, cell in enumerate(cells.tolist()):
@@ -97,7 +97,7 @@ def nullspace(matrix: Integers, prime: int) -> tuple[list[int], Integers]:
 
 
 def independent_rows(matrix: Integers, prime: int) -> list[int]:
-    """The rows that are independent of the earlier ones. Later rows are read only if the first do not span."""
+    """The rows that are independent of the earlier ones. The search ends once they are a basis."""
     rows, columns = matrix.shape
     tried = 2 * columns
     while len(found := pivot_columns(to_flint(matrix[:tried].T, prime))) < columns and tried < rows:
@@ -106,7 +106,7 @@ def independent_rows(matrix: Integers, prime: int) -> list[int]:
 
 
 def rank_of(matrix: Integers, prime: int) -> int:
-    """The rank. Of a tall matrix only a sample of rows is eliminated, and the rest meet its nullspace."""
+    """The rank. Of a tall matrix, a sample of rows is eliminated, and the rest multiplied by its kernel."""
     rank = 0
     while True:
         matrix = matrix[matrix.any(axis=1)][:, matrix.any(axis=0)]

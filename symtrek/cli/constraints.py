@@ -20,7 +20,7 @@ from symtrek.graphs.json_values import vertices_to_json
 from symtrek.implications import constraints as search
 from symtrek.limits import MAX_TERMS, TIMEOUT
 from symtrek.names import quoted
-from symtrek.wording import tensor_letter, tensor_name
+from symtrek.wording import counted, tensor_letter, tensor_name
 
 _remembered = lru_cache(maxsize=1 << 16)  # millions of lines are made of few sides and reasons
 _json = partial(dumps, ensure_ascii=False)
@@ -67,12 +67,7 @@ def constraints(
         return
     letter = tensor_letter(moments)
     if json:
-        head = {
-            "tensor": tensor_name(moments),
-            "order": order,
-            "size": size,
-            "disjoint": disjoint,
-        }
+        head = {"tensor": tensor_name(moments), "order": order, "size": size, "disjoint": disjoint}
         _print_json(head, _iter_objects(model, found, letter, polynomials=polynomials))
         return
     count = 0
@@ -80,10 +75,7 @@ def constraints(
         sys.stdout.write(line)
         count += 1
     sys.stdout.flush()
-    print(
-        f"{count:,} vanishing minor{'' if count == 1 else 's'} of order {order} and size {size}",
-        file=sys.stderr,
-    )
+    print(f"{counted(count, 'vanishing minor')} of order {order} and size {size}", file=sys.stderr)
 
 
 def _iter_lines(

@@ -76,9 +76,13 @@ def _iter_degrees(question: IdealQuestion) -> Iterator[OfOneDegree]:
 
 def _write_text(question: IdealQuestion, first: int | None) -> None:
     """Each degree as soon as it is finished, and then what is known of the whole list."""
+    from symtrek.implications.ideals.writing import iter_lines
+
     degrees = _iter_degrees(question)
-    sys.stdout.writelines(f"{generator.line}\n" for generator in islice(chain.from_iterable(degrees), first))
-    list(degrees)
+    sys.stdout.writelines(
+        f"{line}\n" for line in islice(chain.from_iterable(map(iter_lines, degrees)), first)
+    )
+    list(degrees)  # those after the first so many are still counted
     answer = question.answer()
     if first is not None and len(answer.generators) > first:
         print(f"... and {len(answer.generators) - first:,} more")
@@ -87,10 +91,12 @@ def _write_text(question: IdealQuestion, first: int | None) -> None:
 
 def _write_json(question: IdealQuestion) -> None:
     """One document, written as the list grows and closed even if a limit cuts the list short."""
+    from symtrek.implications.ideals.writing import iter_json
+
     sys.stdout.write('{"generators": [')
     try:
-        for i, generator in enumerate(chain.from_iterable(_iter_degrees(question))):
-            sys.stdout.write((",\n" if i else "\n") + dumps(generator.to_json(), ensure_ascii=False))
+        for i, line in enumerate(chain.from_iterable(map(iter_json, _iter_degrees(question)))):
+            sys.stdout.write((",\n" if i else "\n") + line)
     except Undecided as error:
         _close_json(question.answer().summary_json() | {"evidence": "undecided", "limit": str(error)})
         raise

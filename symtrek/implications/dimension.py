@@ -76,15 +76,6 @@ class Dimension(Answer, Displayed):
         return f"dimension {self.value:,} at {orders_in_words(self.orders)} ({how_known(self.error_bound)})"
 
     @property
-    def counts(self) -> dict[str, int]:
-        """The other numbers, by what they count."""
-        return {
-            "parameters": self.parameters,
-            "cumulants": self.ambient,
-            "degrees of freedom": self.codimension,
-        }
-
-    @property
     def reasons(self) -> dict[str, str]:
         """Why the dimension is at least, and at most, the value."""
         return {"at least": "the Jacobian has this rank at a point", "at most": self.why_no_higher}
@@ -104,7 +95,12 @@ class Dimension(Answer, Displayed):
 
     def __repr__(self) -> str:
         lines = [f"the model has {self.headline}"]
-        lines += [f"  {what:20}{count:,}" for what, count in self.counts.items()]
+        counts = {
+            "parameters": self.parameters,
+            "cumulants": self.ambient,
+            "degrees of freedom": self.codimension,
+        }
+        lines += [f"  {what:20}{count:,}" for what, count in counts.items()]
         lines += [f"  {f'{bound} {self.value:,}':20}{why}" for bound, why in self.reasons.items()]
         return "\n".join(lines)
 

@@ -166,7 +166,7 @@ def test_limits():
     with pytest.raises(st.TooLarge, match="max_terms"):
         st.dimension(factors(1, 3_000), [2, 3])
     with pytest.raises(st.TooLarge, match=r"would take about \d+ s \(see timeout\)"):
-        st.dimension(st.Graph(pairwise([*range(2_000), 0]), latent=[0]), timeout=5)
+        st.dimension(st.Graph(pairwise([*range(2_000), 0]), latent=[0]), timeout=2)
     late = run_cli("dimension", st.Graph(combinations(range(60), 2), latent=range(9)), "--timeout", 1e-6)
     assert late.status == 3 and "--timeout" in late.err
 
@@ -181,7 +181,9 @@ def test_every_form_holds_the_numbers():
         run_cli("dimension", graph, "--format", "latex").out,
         found._repr_mimebundle_()["text/markdown"],
     ):
-        assert "dimension 17 at order 2 (proved)" in source and "of degrees of freedom 4" in source
+        assert (
+            "dimension 17 at order 2 (proved)" in source and "21 cumulants and 4 degrees of freedom" in source
+        )
     assert run_cli("dimension", graph, "--orders", "1").status == 2
 
 

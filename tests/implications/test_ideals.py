@@ -6,12 +6,13 @@ import random
 import shutil
 import subprocess
 from collections import Counter, defaultdict
-from itertools import combinations, combinations_with_replacement, islice, pairwise
+from itertools import combinations_with_replacement, islice, pairwise
 
 import numpy as np
 import pytest
 import sympy
 from flint import nmod_mat
+from gradients import covered_by
 from support import run_cli
 
 import symtrek as st
@@ -19,8 +20,18 @@ from symtrek import C
 from symtrek.algebra.model import Model
 from symtrek.algebra.model_at import ModelAt, random_values
 from symtrek.evidence import collecting_error_bounds
-from symtrek.implications.ideals import blocks, fresh_points, grading, lifting, multiples, relations, search
-from symtrek.implications.ideals.coverage import covered_by, covering
+from symtrek.implications.ideals import (
+    blocks,
+    coverage,
+    fresh_points,
+    grading,
+    lifting,
+    multiples,
+    polynomial_list,
+    proving,
+    relations,
+    search,
+)
 from symtrek.implications.ideals.polynomial_list import PolynomialList
 from symtrek.limits import Budget
 
@@ -279,20 +290,16 @@ def test_generators_come_lazily_by_degree():
     assert next(iter(quadrics)).terms == {((0, 0), (0, 0, 1)): 1, ((0, 1), (0, 0, 0)): -1}
 
 
-def test_coverage_is_the_rank_of_the_jacobian():
-    one_factor = factors(1, 5)
-    tetrads = [
-        {((a, b), (c, d)): 1, other: -1}
-        for a, b, c, d in combinations(range(5), 4)
-        for other in [((a, c), (b, d)), ((a, d), (b, c))]
-    ]
-    assert covered_by(one_factor, tetrads) == 5 == covered_by(one_factor, tetrads * 300)
-    assert covering(one_factor, [{}, tetrads[0], *tetrads], most=2) == [1, 3]
-    square = {((0, 1), (0, 1)): 1}  # it vanishes on two unrelated vertices, and so does its gradient
-    assert covering(st.parse_graph("1; 2"), [square, {((0, 1),): 3, **square}]) == [1]
-    assert covering(one_factor, []) == []
-    complete = st.ideal(st.parse_graph("1 -> {2 3 4}; 2 -> {3 4}; 3 -> 4"), [2, 3], 2)
-    assert complete.covered == covered_by(complete.graph, [each.terms for each in complete.generators]) < 16
+@pytest.mark.parametrize(("few", "factors_at_once"), [(2_000, 1 << 20), (3, 1 << 20), (2_000, 40)])
+def test_coverage_is_the_rank_of_the_jacobian(few, factors_at_once, monkeypatch):
+    monkeypatch.setattr(coverage, "_FEW", few)
+    monkeypatch.setattr(coverage, "_FACTORS_AT_ONCE", factors_at_once)
+    assert st.ideal(factors(1, 5), degree=2).covered == 15 - 10
+    complete = st.parse_graph("1 -> {2 3 4}; 2 -> {3 4}; 3 -> 4")
+    for graph, degree in (complete, 2), (DIAMOND, 2), (st.parse_graph("1 -> 2 -> 3 -> 1; 4"), 3):
+        found = st.ideal(graph, [2, 3], degree)
+        assert found.covered == covered_by(graph, [each.terms for each in found.generators])
+        assert graph != complete or found.covered < found.codimension
 
 
 def test_results_set_no_traps():
@@ -322,6 +329,45 @@ def test_the_command_agrees_with_the_library():
     assert json.loads(run_cli(*question, "--json").out) == json.loads(json.dumps(found.to_json()))
     assert run_cli(*question, "--format", "singular").out == st.script(found, "singular") + "\n"
     assert run_cli(*question, "--format", "latex").out == st.latex(found) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "orders", "degree"),
+    [
+        ('"a\\"b" -> {ξ 3} -> 4', [2, 3], 3),
+        ("1 -> 2 -> 3 -> 1", [3], 4),
+        ("1; 2", [2], 2),
+    ],
+)
+def test_long_lists_are_written_as_their_generators_are(text, orders, degree, monkeypatch):
+    """With determinants, powers, coefficients other than ±1, and names that need quotes."""
+    monkeypatch.setattr(polynomial_list, "_TERMS_AT_ONCE", 50)
+    graph = st.parse_graph(text)
+    found = st.ideal(graph, orders, degree)
+    question = ("ideal", graph, "--orders", ",".join(map(str, orders)), "--degree", degree)
+    assert run_cli(*question).out.splitlines()[: len(found.generators)] == [g.line for g in found.generators]
+    assert json.loads(run_cli(*question, "--json").out) == json.loads(json.dumps(found.to_json()))
+
+
+def test_a_generator_is_typeset_alike_alone_and_in_a_list():
+    generators = st.ideal(st.parse_graph("1 -> 2 -> 3; 1 -> 3"), [2, 3], 3).generators
+    pairs = zip(generators, st.latex(generators, mode="math").split(r",\quad "), strict=True)
+    written_out = {generator: line for generator, line in pairs if generator.cells is None}
+    assert all(line == st.latex(generator, mode="math") + " = 0" for generator, line in written_out.items())
+    assert any(max(map(abs, generator.coefficients)) > 1 for generator in written_out)
+
+
+@pytest.mark.parametrize("few", [0, 20, 10**6])
+def test_a_proof_refuses_a_polynomial_that_does_not_vanish(few, monkeypatch):
+    """Whether its entries count as short or as long."""
+    monkeypatch.setattr(proving, "_FEW_TERMS", few)
+    _, quadrics = islice(
+        search.iter_degrees(DIAMOND, range(4), [2, 3], seconds=1, seed=0, budget=Budget()), 2
+    )
+    proving.prove_vanishing(quadrics, Budget(), None)
+    quadrics.polynomials.coefficients[-1] *= 2
+    with pytest.raises(st.Contradiction, match="not by exact expansion"):
+        proving.prove_vanishing(quadrics, Budget(), None)
 
 
 def test_a_list_that_is_cut_short_says_so():

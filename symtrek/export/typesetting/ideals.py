@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 
-from symtrek.export.typesetting.breaks import EQUALS, Formula
+from symtrek.export.typesetting.breaks import EQUALS, MINUS, PLUS, Formula
 from symtrek.export.typesetting.expressions import Expressions
 from symtrek.export.typesetting.layout import Block, Lines, Prose
-from symtrek.export.typesetting.notation import Notation, omitted
+from symtrek.export.typesetting.notation import Notation, number, omitted, product, scaling
 from symtrek.export.typesetting.worked_example import graph_blocks, sentence
 from symtrek.expressions import tree
 from symtrek.implications.dimension import Dimension
 from symtrek.implications.ideals.generator import Generator
 from symtrek.implications.ideals.proving import as_tree
 from symtrek.implications.ideals.result import Ideal
+from symtrek.wording import counted
 
 
 def dimension_blocks(dimension: Dimension, notation: Notation) -> Iterator[Block]:
     yield from graph_blocks(dimension.graph, notation)
-    counts = ", ".join(f"of {what} {count:,}" for what, count in dimension.counts.items())
     said = [
         f"the model has {dimension.headline}",
-        f"the number {counts.replace('parameters', 'parameters is')}",
+        f"it has {counted(dimension.parameters, 'parameter')}, {counted(dimension.ambient, 'cumulant')} and "
+        f"{counted(dimension.codimension, 'degree')} of freedom",
     ]
     said += [
         f"the dimension is {bound} {dimension.value:,}, since {why}"
@@ -50,19 +52,36 @@ def generator_blocks(generator: Generator, notation: Notation) -> Iterator[Block
 
 def _lines(generators: Sequence[Generator], notation: Notation) -> Iterator[Formula]:
     """Each generator as an equation. `first` cuts the list, and never a generator."""
+    uncut = notation.uncut()
+
+    @cache
+    def power(names: tuple[str, ...], exponent: int) -> str:
+        return notation.entry(names, moments=False, exponent=exponent)
+
     for generator in islice(generators, notation.first):
-        yield _equation(generator, notation.uncut())
+        yield _determinant(generator, uncut) or [*_iter_terms(generator, power), EQUALS + "0"]
     if notation.first is not None and len(generators) > notation.first:
         yield [omitted(len(generators) - notation.first, "generator")]
 
 
-def _equation(generator: Generator, notation: Notation) -> Formula:
-    """A determinant is set as one if its matrix fits the column."""
-    if (cells := generator.cells) is not None:
-        entries = [as_tree({(index,): 1} if index else {}, generator.graph) for row in cells for index in row]
-        determinant = tree.determinant(entries, len(cells))
-        matrix, *set_apart = Expressions([determinant], notation).lines(determinant, after=EQUALS + "0")
-        if not set_apart:
-            return matrix
-    polynomial = as_tree(generator.terms, generator.graph)
-    return Expressions([polynomial], notation).lines(polynomial, after=EQUALS + "0")[0]
+def _determinant(generator: Generator, notation: Notation) -> Formula | None:
+    """The equation as a determinant, if the generator is one and its matrix fits the column."""
+    if (cells := generator.cells) is None:
+        return None
+    entries = [as_tree({(index,): 1} if index else {}, generator.graph) for row in cells for index in row]
+    determinant = tree.determinant(entries, len(cells))
+    matrix, *set_apart = Expressions([determinant], notation).lines(determinant, after=EQUALS + "0")
+    return None if set_apart else matrix
+
+
+def _iter_terms(generator: Generator, power: Callable[[tuple[str, ...], int], str]) -> Iterator[str]:
+    """A list may be long, so its terms are written without building an expression of each."""
+    names = generator.graph.names
+    for i, (monomial, count) in enumerate(generator.terms.items()):
+        sign = (MINUS if i else "-") if count < 0 else PLUS if i else ""
+        coefficient = "" if abs(count) == 1 else scaling(number(abs(count)))
+        powers = [
+            power(tuple([names[v] for v in index]), monomial.count(index))
+            for index in dict.fromkeys(monomial)
+        ]
+        yield sign + coefficient + product(powers)

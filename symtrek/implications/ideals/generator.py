@@ -75,13 +75,21 @@ class Generator(Displayed):
 
     @property
     def cells(self) -> IndexMatrix | None:
-        """The indices of `matrix` from degree 3 on. A determinant of size 2 is plain to see."""
+        """The indices in `matrix`, where it is worth showing: a determinant of size 2 is plain to see."""
         return as_determinant(self.graph, self.terms) if self.degree > 2 else None
 
     @property
     def line(self) -> str:
         """The equation, with the determinant that it is, if any."""
-        return f"{self} = 0" + (f"  is {text}" if (text := self._determinant_text()) else "")
+        return f"{self} = 0" + (f"  is {text}" if (text := self.determinant_text) else "")
+
+    @property
+    def determinant_text(self) -> str | None:
+        """`cells` as text that `identity` reads."""
+        if (cells := self.cells) is None:
+            return None
+        rows = (", ".join([self._entry(index) if index else "0" for index in row]) for row in cells)
+        return f"det([[{'], ['.join(rows)}]])"
 
     def to_json(self) -> dict[str, Any]:
         """The generator as a value that `json.dumps` takes."""
@@ -89,7 +97,7 @@ class Generator(Displayed):
             {"coefficient": count, "cumulants": [vertices_to_json(self._labels(index)) for index in monomial]}
             for monomial, count in self.terms.items()
         ]
-        text = self._determinant_text()
+        text = self.determinant_text
         return {"degree": self.degree, "polynomial": str(self), "determinant": text, "terms": terms}
 
     def __repr__(self) -> str:
@@ -112,17 +120,16 @@ class Generator(Displayed):
         return tuple([self.graph.vertices[vertex] for vertex in index])
 
     def _entry(self, index: Index) -> str:
-        return _entry_text(tuple([self.graph.names[vertex] for vertex in index]))
+        return entry_text(self.graph, index)
 
-    def _determinant_text(self) -> str | None:
-        if (cells := self.cells) is None:
-            return None
-        rows = (", ".join([self._entry(index) if index else "0" for index in row]) for row in cells)
-        return f"det([[{'], ['.join(rows)}]])"
+
+def entry_text(graph: Graph, index: Index) -> str:
+    """A cumulant as a user writes it."""
+    return _named_entry(tuple([graph.names[vertex] for vertex in index]))
 
 
 @lru_cache(maxsize=1 << 16)
-def _entry_text(names: tuple[str, ...]) -> str:
+def _named_entry(names: tuple[str, ...]) -> str:
     return f"C[{','.join(map(quoted, names))}]"
 
 

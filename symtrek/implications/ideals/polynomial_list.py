@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from symtrek.algebra.large_residues import Integers
+
+_TERMS_AT_ONCE = 1 << 15
 
 
 def reduced(values: Integers, prime: int) -> Integers:
@@ -67,7 +69,7 @@ def monomial_values(monomials: Integers, values: Integers, prime: int) -> Intege
 
 @dataclass(frozen=True, eq=False)
 class PolynomialList:
-    """The terms of all the polynomials, one polynomial after another. None is the zero polynomial."""
+    """The terms of all the polynomials, one polynomial after another. No polynomial is zero."""
 
     monomials: Integers  # [term, factor]
     coefficients: Integers
@@ -110,6 +112,13 @@ class PolynomialList:
         lengths = self.lengths[chosen]
         terms = ranges(self.starts[chosen], lengths)
         return PolynomialList(self.monomials[terms], self.coefficients[terms], lengths)
+
+    def iter_parts(self) -> Iterator[PolynomialList]:
+        """The list in order, in parts that are small enough to be turned into Python objects."""
+        starts = np.append(self.starts, len(self.coefficients))
+        for first, end in pairwise(boundaries(starts[:-1] // _TERMS_AT_ONCE).tolist()):
+            terms = slice(starts[first], starts[end])
+            yield PolynomialList(self.monomials[terms], self.coefficients[terms], self.lengths[first:end])
 
     def sums(self, of_terms: Integers, prime: int) -> Integers:
         """For each polynomial, the sum of these residues of its terms, times their coefficients."""

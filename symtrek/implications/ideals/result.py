@@ -21,6 +21,7 @@ from symtrek.implications.dimension import (
     checked_orders,
     count_parameters,
     dimension_among,
+    how_known,
     observed_positions,
     orders_in_words,
 )
@@ -31,8 +32,11 @@ from symtrek.implications.ideals.search import IdealSearch, Progress
 from symtrek.implications.ideals.work import HIGHEST_DEGREE
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.validation import check_whole_number
+from symtrek.wording import counted
 
-_SHARE_OF_TIME = 1 / 4  # that one degree may be expected to take, unless it is asked for
+_SHARE_OF_TIME = (
+    1 / 4
+)  # if no degree is given, the search stops before one that would take more of the timeout
 _SHOWN = 20
 
 
@@ -97,9 +101,9 @@ class Ideal(Answer, Displayed):
     def headline(self) -> str:
         """The answer and its evidence, to follow "the ideal has"."""
         count = len(self.generators)
-        found = f"{count:,} minimal generator{'s' * (count > 1)}" if count else "no generator"
-        how = "probable" if self.error_bound else "proved"
-        return f"{found} up to degree {self.degree}, at {orders_in_words(self.orders)} ({how})"
+        found = counted(count, "minimal generator") if count else "no generator"
+        orders = orders_in_words(self.orders)
+        return f"{found} up to degree {self.degree}, at {orders} ({how_known(self.error_bound)})"
 
     @property
     def remarks(self) -> dict[str, str]:
@@ -109,8 +113,8 @@ class Ideal(Answer, Displayed):
             counts = [f"{count:,} of degree {degree}" for degree, count in self.counts.items() if count]
             said["degrees"] = f"the list has {', '.join(counts)}"
             only_entries = self.counts[1] == len(self.generators)
-            said["vanishing"] = (
-                f"each is zero {'as it has no trek' if only_entries else 'by exact expansion'}"
+            said["vanishing"] = "each is zero " + (
+                "as it has no trek" if only_entries else "by exact expansion"
             )
             complete = f"they generate every constraint up to degree {self.degree}, and none is redundant"
             if self.error_bound:
@@ -120,8 +124,9 @@ class Ideal(Answer, Displayed):
             said["complete"] = f"{complete} (proved)"
         if not self.codimension:
             return said | {"covered": "the model has no degrees of freedom, so no degree has a constraint"}
-        how = "probably " * bool(self.dimension.error_bound and self.covered < self.codimension)
-        freedom = f"{how}{self.codimension:,} degree{'s' * (self.codimension > 1)} of freedom"
+        freedom = f"{counted(self.codimension, 'degree')} of freedom"
+        if self.dimension.error_bound and self.covered < self.codimension:  # if they are equal, it is proved
+            freedom = f"probably {freedom}"
         said["covered"] = f"the list covers {self.covered:,} of the model's {freedom}"
         if self.limit:
             said["stopped"] = f"the search stopped at a limit: {self.limit}"
@@ -288,7 +293,7 @@ class IdealQuestion:
         return dimension_among(self._search.graph, self._observed, self._orders, self._seed, self._budget)
 
     def _refuse_out_of_reach(self, degree: int) -> None:
-        """Cumulants that are algebraically independent need no search, however many they are."""
+        """Raise `TooLarge`, unless the nonzero cumulants are algebraically independent and need no search."""
         search, seconds = self._search, self._budget.timeout
         count, parameters = len(search.nonzero), count_parameters(search.graph, self._orders, self._budget)
         if degree <= HIGHEST_DEGREE and count <= parameters and count == self._dimension.value:
@@ -298,7 +303,10 @@ class IdealQuestion:
             raise TooLarge(f"{why}; degree {max(fitting)} would fit")
 
     def _is_known_whole(self) -> bool:
-        """The ideal is prime. So if, the zero entries aside, its height is at most 1, it is principal."""
+        """Whether no higher degree can hold a generator.
+
+        The zero entries aside, the ideal is prime. So it is principal if its height is at most 1.
+        """
         height = len(self._search.nonzero) - self._dimension.value
         return bool(self._found) and height <= 1 and height == sum(map(len, self._found[1:]))
 

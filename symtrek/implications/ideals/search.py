@@ -34,8 +34,8 @@ from symtrek.validation import check_whole_number
 
 Progress = Callable[[int, int], None]  # takes the work that is done, and the whole of it
 
-_ATTEMPTS = 4  # in each of at most 60 degrees, which `ERROR_BOUND` allows for
-_MARGIN_BITS = 10
+_ATTEMPTS = 4  # for each degree; with at most 60 degrees, that is within the 256 lists of `ERROR_BOUND`
+_MARGIN_BITS = 10  # that rational reconstruction must leave unused; each further attempt adds as many
 _MONOMIALS_AT_ONCE = 30_000
 _CELLS_AT_ONCE = 3_000_000
 

@@ -78,12 +78,13 @@ class Symmetry:
 
     def can_become_sorted(self, occurrences: Integers, last: Integers, factors: int) -> Integers:
         """The places of the monomials that so many more factors, from their `last` on, may make sorted."""
-        lacking = np.empty_like(occurrences)
+        needed = occurrences.T.copy()  # each vertex must occur as often as any later one of its class
         for members in self._classes:
-            lacking[:, members] = np.maximum.accumulate(occurrences[:, members][:, ::-1], axis=1)[:, ::-1]
-        lacking -= occurrences
-        possible = np.flatnonzero(lacking.sum(axis=1) <= factors * self._most_in_one)
-        return possible[(lacking[possible] <= factors * self._still_to_come[last[possible]]).all(axis=1)]
+            for j in range(members.stop - 2, members.start - 1, -1):
+                np.maximum(needed[j], needed[j + 1], out=needed[j])
+        lacking = needed - occurrences.T
+        possible = np.flatnonzero(lacking.sum(axis=0) <= factors * self._most_in_one)
+        return possible[(lacking.T[possible] <= factors * self._still_to_come[last[possible]]).all(axis=1)]
 
     def orbit_sizes(self, monomials: Integers) -> np.ndarray:
         """For each monomial, the number of ways to rearrange how often the vertices occur in it."""

@@ -28,7 +28,10 @@ _FEWEST_POINTS = 40  # so many cost hardly more than one
 def split_off_zeros(
     graph: Graph, observed: Sequence[int], orders: Sequence[int], budget: Budget
 ) -> tuple[list[Index], list[Index]]:
-    """The cumulants that are zero, and the others. Each is alone in its block, so no more is linear."""
+    """The cumulants that are zero, and the others.
+
+    No two cumulants scale alike when the variables are rescaled, so there is no other linear constraint.
+    """
     count = count_cumulants(len(observed), orders)
     budget.check_items(count, f"a model with {count:,} cumulants")
     is_nonzero, indices = Support(Model(graph)).is_nonzero, list_cumulants(observed, orders)

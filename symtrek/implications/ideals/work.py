@@ -25,7 +25,7 @@ _SECONDS = (2e-6, 1.5e-7, 2e-10)
 
 class Work(NamedTuple):
     monomials: int  # of the degree, in all
-    searched: float = 0  # those that are left after symmetry; one of a high degree counts for several
+    searched: float = 0  # those that are left after symmetry, weighted by the square of the degree past 5
     largest_block: float = 0
     seconds: float = 0
 
@@ -54,7 +54,11 @@ def is_hopeless(cumulants: int, max_terms: int) -> bool:
 
 
 def estimate_work(variables: Variables, degree: int) -> Work:
-    """The pairs and the triples of the sample that share a block estimate the sums of M² and of M³."""
+    """Estimate the work from a random sample of the monomials.
+
+    A block of M monomials takes a time that is cubic in M. The pairs and the triples of the sample that lie
+    in one block estimate the sums of M² and of M³ over all blocks.
+    """
     total = math.comb(len(variables) + degree - 1, degree)
     if is_small(len(variables), degree) or total >> 62:
         return Work(total)
