@@ -256,6 +256,7 @@ class _Jacobian:
         return table
 
     def _find_pivots(self) -> list[_IncomingEdges]:
+        self._check_cells(sum(len(tails) ** 2 for tails in self._parents[: self._observed]))
         latest = np.concatenate([lower.factors[-1] for lower in self._lower.values()])
         place = {cofactor: i for i, cofactor in enumerate(self._cofactors)}
         taken: list[list[int]] = [[] for _ in range(self._observed)]  # rows that are pivots of the noise

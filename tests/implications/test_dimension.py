@@ -165,6 +165,8 @@ def test_limits():
     assert st.dimension(st.Graph(pairwise(range(3_000))), [2, 3, 4]).value == 2_999 + 3 * 3_000
     with pytest.raises(st.TooLarge, match="max_terms"):
         st.dimension(factors(1, 3_000), [2, 3])
+    with pytest.raises(st.TooLarge, match="the Jacobian, with 54,000 cells"):  # 30² for each item's edges
+        st.dimension(factors(30, 60), max_terms=10_000)
     with pytest.raises(st.TooLarge, match=r"would take about \d+ s \(see timeout\)"):
         st.dimension(st.Graph(pairwise([*range(2_000), 0]), latent=[0]), timeout=2)
     late = run_cli("dimension", st.Graph(combinations(range(60), 2), latent=range(9)), "--timeout", 1e-6)
