@@ -24,10 +24,17 @@ STANDARD = [
     ("K5", "moment", "345 245 235 145"),
     ("K6", "moment", "456 356 246 134"),
 ]
+LARGE = [
+    ("K9", "cumulant", "89 78 56"),
+    ("K8", "cumulant", "678 578 468"),
+    ("K9", "cumulant", "9 9 9 8"),
+    ("K7 mixed", "cumulant", "67 57 46 56"),
+    ("K7", "moment", "67 57 46 56"),
+]
 
 
-def standard_minors():
-    for name, tensor, sides in STANDARD:
+def named_minors(rows):
+    for name, tensor, sides in rows:
         multidirected = [(1, 2, 4), (3, 5)] if "mixed" in name else []
         graph = st.Graph(combinations(range(1, int(name[1]) + 1), 2), multidirected)
         yield name, st.Minor.of(graph, [list(side) for side in sides.split()], moments=tensor == "moment")
@@ -70,7 +77,7 @@ def least_seconds(work, repeats=7):
     return min(times)
 
 
-def one_multiplication(polynomial):
+def one_multiplication(polynomial, repeats=7):
     """The time of one product of two like factors that has as many terms, in as many variables."""
     count, source = len(polynomial.parameters), random.Random(0)
     context = fmpz_mpoly_ctx.get(("x", count), "lex")
@@ -80,7 +87,24 @@ def one_multiplication(polynomial):
         )
         for _ in range(2)
     )
-    return least_seconds(lambda: left * right)
+    return least_seconds(lambda: left * right, repeats)
+
+
+def first_cells(name, minor, polynomial, seconds):
+    sides = " ".join("".join(map(str, side)) for side in minor.sides)
+    tensor = "moment" if minor.moments else "cumulant"
+    return [name, tensor, sides, f"{len(polynomial):,}", f"{seconds * 1000:,.1f} ms"]
+
+
+def table_of_large_minors():
+    print("| graph | tensor | sides | terms | symtrek | against one multiplication |")
+    print("|---|---|---|--:|--:|--:|")
+    for name, minor in named_minors(LARGE):
+        polynomial = expand(minor)
+        seconds = least_seconds(lambda minor=minor: expand(minor), 3)
+        multiple = seconds / one_multiplication(polynomial, 3)
+        print(f"| {' | '.join(first_cells(name, minor, polynomial, seconds))} | {multiple:.1f}× as long |")
+    print()
 
 
 def table(minors):
@@ -96,11 +120,7 @@ def table(minors):
         ratios.append(peer_seconds / seconds)
         multiples.append(seconds / limit)
         cells = [
-            name,
-            "moment" if minor.moments else "cumulant",
-            " ".join("".join(map(str, side)) for side in minor.sides),
-            f"{len(polynomial):,}",
-            f"{seconds * 1000:.1f} ms",
+            *first_cells(name, minor, polynomial, seconds),
             f"{peer}, {peer_seconds:.2f} s" if peer else f"none within {CAP} s",
             f"{ratios[-1]:,.0f}×",
             f"{multiples[-1]:.1f}× as long",
@@ -118,13 +138,16 @@ def main(seed=0):
         '1..p; "mixed" adds the multidirected edges {1,2,4} and {3,5}. The last column sets the expander '
         "beside one FLINT multiplication that yields as many terms in as many variables.\n"
     )
-    multiples = table(standard_minors())
+    multiples = table(named_minors(STANDARD))
     print(f"Random minors (seed {seed}):\n")
     multiples += table(random_minors(seed))
     print(
         f"Over all {len(multiples)} minors, the geometric mean of the last column is "
-        f"{statistics.geometric_mean(multiples):.1f}× as long as one multiplication.\n"
+        f"{statistics.geometric_mean(multiples):.1f}× as long as one multiplication. A small minor takes "
+        "hundreds or thousands of operations on short polynomials, and python-flint spends as long on calling "
+        "each as on a dozen terms of a product. Large minors, on which no peer is run, come closer:\n"
     )
+    table_of_large_minors()
 
 
 if __name__ == "__main__":

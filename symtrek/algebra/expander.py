@@ -30,7 +30,7 @@ from symtrek.polynomials.ring import Ring
 
 _ZERO = Polynomial.of(0)
 _MOST_IN_A_SHORT_ENTRY = 32  # terms in the product of its columns
-_MOST_BY_HORNER = 2_000_000  # terms; longer polynomials are slow to copy, since each takes fresh memory
+_MOST_BY_HORNER = 500_000  # terms; longer polynomials are slow to copy, since each takes fresh memory
 
 
 def expand_minor(minor: Minor, budget: Budget) -> Expanded:
@@ -133,7 +133,7 @@ class _Expansion:
             reordered = zip(*[rows[j] for j in [outer, *inner]], strict=True)
             entries = dict(zip(reordered, values, strict=True))
             coefficients = with_any_noise(entries, sides[outer].terms, factors, bounded)
-        return self._sum(coefficients, sides[outer])
+        return self._sum(coefficients, sides[outer], is_diagonal=is_diagonal)
 
     def _sides(self, rows: Sequence[Rows]) -> list[Columns]:
         """The columns of B on each side, with the given rows. Equal sides are one object."""
@@ -223,7 +223,7 @@ class _Expansion:
         self._minors_of[side] = minors
         return minors
 
-    def _sum(self, coefficients: Coefficients, side: Columns) -> Expanded:
+    def _sum(self, coefficients: Coefficients, side: Columns, *, is_diagonal: bool = False) -> Expanded:
         """Σ coefficient[R] · det B[R,S]: by Horner's rule if that is quick, and else product by product."""
         bounded = self._bounded
         gathered: dict[Rows, fmpz_mpoly] = {}
@@ -240,9 +240,12 @@ class _Expansion:
                     return Polynomial(bounded.ring, side.by_horner(gathered, self._weights, self._budget))
         minors = self._minors(side)
         pairs = chain(((rows, gathered.pop(rows)) for rows in list(gathered)), coefficients)
-        total = bounded.total(
-            bounded.multiply(value, minors[rows]) for rows, value in pairs if rows in minors
-        )
+        products = ((rows, bounded.multiply(value, minors[rows])) for rows, value in pairs if rows in minors)
+        if is_diagonal:  # each product has its own monomial in the noise, and the ring sorts terms by that
+            vertex_of = self._vertices.__getitem__
+            total = bounded.concatenation((sorted(map(vertex_of, rows)), part) for rows, part in products)
+        else:
+            total = bounded.total(part for _, part in products)
         if self._feedback:
             return as_fraction(total, list(self._feedback.values()), bounded)
         return Polynomial(bounded.ring, total)

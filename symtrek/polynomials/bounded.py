@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable
+from operator import itemgetter
 
 from flint import fmpz_mpoly
 
@@ -84,6 +85,25 @@ class Bounded:
         while len(stack) > 1:
             stack.append(stack.pop() + stack.pop())
         return stack[0] if stack else self.ring.context.constant(0)
+
+    def concatenation(self, parts: Iterable[tuple[list[int], fmpz_mpoly]]) -> fmpz_mpoly:
+        """The sum of parts that each come with a key, where a part's terms follow those of all smaller keys.
+
+        FLINT appends such a part in place, so that a term is copied once, and not once for each merge.
+        The parts are used up.
+        """
+        kept, terms = [], 0
+        for key, part in parts:
+            self.hold(-terms)
+            self.admit(terms := terms + len(part))
+            self.hold(terms)
+            kept.append((key, part))
+        self.hold(-terms)
+        kept.sort(key=itemgetter(0), reverse=True)
+        total = kept.pop()[1] if kept else self.ring.context.constant(0)
+        while kept:
+            total.iadd(kept.pop()[1])
+        return total
 
     def power(self, base: fmpz_mpoly, exponent: int) -> fmpz_mpoly:
         if exponent <= _POWER_BY_PRODUCTS:

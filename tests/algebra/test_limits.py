@@ -119,6 +119,18 @@ def test_a_sum():
         st.Polynomial.sum(powers, Budget(max_terms=19))
 
 
+def test_a_concatenation():
+    def concatenation(max_terms):
+        bounded = Bounded(ring(2), Budget(max_terms=max_terms))
+        x, y = bounded.ring.context.gens()
+        return bounded.concatenation([([1], y + 2), ([0], x * y - x)]), x * y - x + y + 2
+
+    found, expected = concatenation(4)
+    assert found == expected
+    with pytest.raises(st.TooLarge):
+        concatenation(3)
+
+
 def test_the_coefficients_of_a_power_count_as_memory():
     budget = Budget(max_terms=400_000)  # 32 MB, which n terms of n bits pass at about n = 16,000
     assert len((1 + X).power(4_000, budget)) == 4_001
