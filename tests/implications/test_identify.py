@@ -17,7 +17,7 @@ from hypothesis import strategies as hs
 import symtrek as st
 from symtrek import C, lam
 from symtrek.evidence import collecting_error_bounds
-from symtrek.implications.identification import analysis, counting, elimination
+from symtrek.implications.identification import analysis, elimination
 from symtrek.implications.identification.analysis import Analysis
 from symtrek.implications.identification.instruments import LinearSteps
 from symtrek.implications.identification.setting import Setting
@@ -241,16 +241,15 @@ def test_a_long_plain_cycle_has_two_solutions():
 )
 def test_the_rule_for_plain_cycles_agrees_with_the_count_at_a_point(text, monkeypatch):
     by_rule = [found.solutions for found in identify(text).edges]
-    monkeypatch.setattr(counting, "_iter_plain_cycles", lambda _: ())
+    monkeypatch.setattr(analysis, "plain_cycles", lambda _: ())
     assert by_rule == [found.solutions for found in identify(text).edges]
 
 
 def test_a_graph_keeps_its_two_solutions_if_another_part_gets_formulas_but_no_count(monkeypatch):
-    def stopping_after_the_cycle(*arguments):
-        yield next(counting.iter_counts(*arguments))
+    def out_of_time(*_):
         raise Budget().out_of_time()
 
-    monkeypatch.setattr(analysis, "iter_counts", stopping_after_the_cycle)
+    monkeypatch.setattr(analysis, "iter_counts", out_of_time)
     result = identify(f"{NO_LINEAR_STEP}; a -> b -> c -> a")
     assert (result[1, 2].status, result["a", "b"].status) == ("identified", "finite")
     assert (result.status, result.solutions, result.limit) == ("finite", 2, None)
@@ -267,10 +266,12 @@ def test_the_search_for_more_orders_keeps_to_the_timeout(monkeypatch):
     assert identify("1 -> 2; 1 <-> 2").more_orders is None
 
 
-def test_a_count_is_only_probable_and_claims_no_bound():
+def test_a_count_at_a_point_is_probable_with_a_bound():
     with collecting_error_bounds() as bounds:
         result = identify(TWO_SOLUTIONS)
-    assert (result.evidence, result.to_json()["error_bound"], bounds) == ("probable", "1", [1])
+    assert (result.evidence, bounds) == ("probable", [result.error_bound])
+    assert 0 < result.error_bound < 2**-30
+    assert f"chance of error at most {result.to_json()['error_bound']}" in repr(result)
 
 
 def test_a_rank_that_paths_do_not_prove_is_probable_with_a_bound():
@@ -292,14 +293,14 @@ def test_a_higher_order_tells_a_multidirected_edge_from_bidirected_ones():
 
 def test_more_orders_help_if_they_settle_a_cycle_beside_a_weight_that_stays_free():
     result = identify("1 -> 2 -> 3 -> 1; x -> y; x <-> y")
-    assert "orders 2,3 would probably leave 1 edge unidentified" in repr(result)
+    assert "orders 2 and 3 would probably leave 1 edge unidentified" in repr(result)
 
 
 def test_a_confounded_pair_is_finite_from_order_four_on():
     for orders, dimension in ([2], 2), ([2, 3], 1):
         result = identify(CONFOUNDED_PAIR, orders)
         assert (result[1, 2].status, result.dimension) == ("not identified", dimension)
-        assert "orders 2,3,4 would probably leave 2 solutions" in repr(result)
+        assert "orders 2, 3 and 4 would probably leave 2 solutions" in repr(result)
     result = identify(CONFOUNDED_PAIR, [2, 3, 4])
     assert (result.status, result[1, 2].solutions) == ("finite", 2)
     assert result[1, 2].polynomial is not None

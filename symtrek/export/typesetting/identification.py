@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -11,7 +11,7 @@ from symtrek.export.typesetting.expressions import Expressions
 from symtrek.export.typesetting.layout import Block, Lines, Prose
 from symtrek.export.typesetting.notation import Notation
 from symtrek.export.typesetting.worked_example import graph_blocks, sentence
-from symtrek.expressions import tree
+from symtrek.implications.identification.report import Report
 from symtrek.implications.identification.result import EdgeIdentification, Identification
 from symtrek.polynomials.parameters import Parameter
 
@@ -22,30 +22,36 @@ def identification_blocks(result: Identification, notation: Notation) -> Iterato
     yield Prose(
         sentence(f"its weights are {result.headline}".replace("are finite", "are not unique"), notation)
     )
-    yield from _edges(result.edges, notation)
-    yield Prose(" ".join(sentence(_in_prose(topic, note), notation) for topic, note in result.notes.items()))
+    report, writer = Report(result), Expressions([], notation)
+    written = report.iter_edges(lambda edge: writer.lines(stated) if (stated := edge.statement) else [])
+    for headline, group in groupby(written, key=lambda pair: pair[0].headline):
+        yield from _under_heading(headline, group, notation)
+    yield Prose(" ".join(sentence(_in_prose(topic, note), notation) for topic, note in report.notes.items()))
 
 
 def edge_blocks(edge: EdgeIdentification, notation: Notation) -> Iterator[Block]:
-    return _edges([edge], notation)
+    lines = Expressions([stated], notation).lines(stated) if (stated := edge.statement) else []
+    return _under_heading(edge.headline, [(edge, lines)], notation)
 
 
 def _in_prose(topic: str, note: str) -> str:
     return f"it is assumed that {note}" if topic == "assumes" else note
 
 
-def _edges(edges: Sequence[EdgeIdentification], notation: Notation) -> Iterator[Block]:
-    """The edges that follow each other with one status stand under one heading."""
-    statements = {edge.edge: edge.statement for edge in edges}
-    writer = Expressions([statement for statement in statements.values() if statement], notation)
-    for headline, group in groupby(edges, key=lambda edge: edge.headline):
-        lines: list[Formula] = []
+def _under_heading(
+    headline: str, edges: Iterable[tuple[EdgeIdentification, list[Formula]]], notation: Notation
+) -> Iterator[Block]:
+    """Edges with one status, each with the lines of its equation. Those with none share the last line."""
+
+    def iter_lines() -> Iterator[Formula]:
         bare: list[Formula] = []
-        for edge in group:
-            if statement := statements[edge.edge]:
-                lines += writer.lines(statement)
-            else:
-                weight = tree.variable(Parameter.lam(*edge.edge))
-                bare += Expressions([weight], notation).lines(weight)
-        yield Prose(sentence(headline, notation, ":"))
-        yield Lines([*lines, *([joined(bare, NEXT)] if bare else [])])
+        for edge, lines in edges:
+            yield from lines
+            if not lines:
+                weight = Parameter.lam(*edge.edge)
+                bare.append([notation.parameter(weight, compact=notation.is_compact(weight.names))])
+        if bare:
+            yield joined(bare, NEXT)
+
+    yield Prose(sentence(headline, notation, ":"))
+    yield Lines(iter_lines())

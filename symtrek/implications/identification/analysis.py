@@ -2,38 +2,35 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import math
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import islice
 
-from symtrek.errors import TooLarge, Undecided, option
+from symtrek.errors import TooLarge, Undecided
 from symtrek.evidence import unrecorded
 from symtrek.expressions import tree
 from symtrek.expressions.tree import Expression
-from symtrek.implications.identification.counting import (
+from symtrek.implications.identification.counting import iter_counts
+from symtrek.implications.identification.elimination import Derived, Effort
+from symtrek.implications.identification.exact_counts import (
     ValueCounts,
     counts_of_reorderings,
     is_independent_component_model,
-    iter_counts,
+    plain_cycles,
+    quadratic_of_cycle,
 )
-from symtrek.implications.identification.elimination import Derived, Effort, Eliminator
-from symtrek.implications.identification.equations import FibreEquations
-from symtrek.implications.identification.instruments import LinearSteps
-from symtrek.implications.identification.precision import PrecisionEquations
+from symtrek.implications.identification.instruments import LazyFormula, LinearSteps
+from symtrek.implications.identification.neighbourhoods import Neighbourhoods
 from symtrek.implications.identification.scales import without_fixed_scales
-from symtrek.implications.identification.setting import Arc, Setting
+from symtrek.implications.identification.setting import Arc, Setting, not_generic
 from symtrek.implications.identification.tangent import Tangent, tangent_space
 
 _FOR_POLYNOMIALS = Effort(terms=200, orderings=2)
 _LONGEST_POLYNOMIAL = 100  # terms
 _SPARE_FAILURES = 2
 _RIVALS = 4  # of the weights that could get the next formula, the shortest among so many is taken
-_NEIGHBOURHOODS = (5, 10, 20, 40)  # vertices
-_LARGEST_COFACTOR = 200
-_MOST_SLICES = 2
 
 
 class Analysis:
@@ -46,9 +43,11 @@ class Analysis:
     tangent : Tangent or None
         Which of the others have finitely many values. None if that was not needed, or not reached.
     counts : dict
-        The number of values of finite weights. Unless `are_counts_proved`, it is that at the random point.
+        The number of values of finite weights.
+    groups : list of ValueCounts
+        The same counts, by the groups of weights that were counted together, each with its error bound.
     polynomials : dict
-        For some weights with several values, a polynomial that they solve. It is proved.
+        For some weights with several values, a function that builds a proved polynomial which they solve.
     doubts : dict
         For each formula that rests on something too large to prove, a bound on the chance that it is wrong.
     limit : str or None
@@ -60,139 +59,113 @@ class Analysis:
         self.steps = LinearSteps(setting)
         self.tangent: Tangent | None = None
         self.counts: dict[Arc, int] = {}
-        self._counted_solutions = 1  # the number of values of the weights in `counts`, all together
-        self.are_counts_proved = True
-        self.polynomials: dict[Arc, Expression] = {}
+        self.groups: list[ValueCounts] = []
+        self.polynomials: dict[Arc, LazyFormula] = {}
         self.doubts: dict[Arc, Fraction] = {}
         self.limit: str | None = None
-        self._eliminators: dict[tuple[int, ...], list[Eliminator]] = {}
 
     @property
-    def solutions(self) -> int | None:
-        """The number of values of all the finite weights together, if each has a count or a formula."""
-        finite = self.tangent.finite if self.tangent else self.steps.unknown_edges()
-        is_complete = all(edge in self.counts or edge in self.steps.known for edge in finite)
-        return self._counted_solutions if is_complete else None
+    def without_formula(self) -> list[Arc]:
+        """The edges that are neither fixed nor identified."""
+        return [*self.steps.skipped, *self.steps.unknown_edges()]
+
+    @property
+    def dimension(self) -> int | None:
+        """That of the set of weights that fit the cumulants, if it is known."""
+        if self.tangent:
+            return len(self.tangent.basis)
+        return 0 if self.counts.keys() >= set(self.without_formula) else None
+
+    @property
+    def solutions(self) -> float | None:
+        """The number of values of all the weights together, if it is known."""
+        if self.dimension:
+            return math.inf
+        is_complete = self.counts.keys() >= set(self.without_formula)
+        return math.prod(group.jointly for group in self.groups) if is_complete else None
 
     def count(self) -> None:
         """Take the linear steps, and find how many values each other weight has."""
-        setting = self.setting
+        setting, steps = self.setting, self.steps
+        if is_independent_component_model(setting):
+            self._add(counts_of_reorderings(setting))
+        for cycle in plain_cycles(setting):
+            self._add(ValueCounts(dict.fromkeys(cycle, 2), 2))
+            steps.skipped.update(cycle)
+            quadratic = partial(quadratic_of_cycle, steps.vocabulary, dict(cycle))
+            self.polynomials |= {edge: partial(quadratic, edge[0]) for edge in cycle}
         try:
-            self.steps.run()
-            if edges := self.steps.unknown_edges():
+            steps.run()
+            if edges := steps.unknown_edges():
                 self.tangent = tangent_space(setting, edges)
-            if edges and is_independent_component_model(setting):
-                self._add(counts_of_reorderings(setting, edges))
-            elif self.tangent and self.tangent.finite:
+            if self.tangent and not self.counts.keys() >= set(self.tangent.finite):
                 budget = setting.budget.within(share=0.6)  # the rest is for formulas, which need no count
-                for counts in iter_counts(setting, self.steps.known, self.tangent, budget):
+                for counts in iter_counts(setting, steps.known | steps.skipped, self.tangent, budget):
                     self._add(counts)
         except Undecided as error:
             self.limit = str(error)
 
     def _add(self, counts: ValueCounts) -> None:
         self.counts |= counts.each
-        self._counted_solutions *= counts.jointly
-        if counts.each and not counts.is_proved:
-            self.are_counts_proved = False
+        self.groups.append(counts)
 
     def find_formulas(self) -> None:
         """Find a formula for each weight that has one value, and a polynomial for those with several."""
+        if not (tangent := self.tangent):
+            return
+        near = Neighbourhoods(self.steps, tangent)
         try:
             for effort in self._efforts():
-                while self._find_next_formula(effort):
+                while self._find_next_formula(self._wanting_formulas(tangent), near, effort):
+                    near = Neighbourhoods(self.steps, tangent)
                     self.steps.run()
-                    self._eliminators.clear()
-            if self._wanting_formulas():
+            if self._wanting_formulas(tangent):
                 self.limit = self.limit or str(self.setting.budget.too_large("the search for a formula"))
         except Undecided as error:
             self.limit = self.limit or str(error)
         with suppress(Undecided):
-            self._find_polynomials()
+            self._find_polynomials(near)
 
     def _efforts(self) -> list[Effort]:
         most = self.setting.budget.max_terms // 1_500
         return [Effort(min(300, most), 2), Effort(min(3_000, most), 9), Effort(most, 27)]
 
-    def _wanting_formulas(self) -> list[Arc]:
-        finite = self.tangent.finite if self.tangent else []
-        return [edge for edge in finite if edge not in self.steps.known and self.counts.get(edge, 1) == 1]
+    def _wanting_formulas(self, tangent: Tangent) -> list[Arc]:
+        known = self.steps.known
+        return [edge for edge in tangent.finite if edge not in known and self.counts.get(edge, 1) == 1]
 
-    def _find_next_formula(self, effort: Effort) -> bool:
+    def _find_next_formula(self, edges: list[Arc], near: Neighbourhoods, effort: Effort) -> bool:
+        """Learn the formula of one of these edges, and tell whether one was found."""
         found: list[tuple[Arc, Derived]] = []
-        for edge in self._wanting_formulas():
-            formulas = (eliminator.formula(edge, effort) for eliminator in self._iter_eliminators(edge))
+        for edge in edges:
+            formulas = (eliminator.formula(edge, effort) for eliminator in near.iter_eliminators(edge))
             if derived := next(filter(None, formulas), None):
                 found.append((edge, derived))
                 if len(found) == _RIVALS:
                     break
+        if not found:
+            return False
         found.sort(key=lambda pair: pair[1].terms)
         proved = next((pair for pair in found if self._proves(pair[1].assumptions)), None)
-        for edge, derived in [proved] if proved else found[:1]:
-            if not proved:
-                self.doubts[edge] = self._chance_of_error(edge, derived.expression)
-            self.steps.learn(edge, partial(tree.total, [derived.expression]))
-        return bool(found)
+        edge, derived = proved or found[0]
+        if not proved:
+            self.doubts[edge] = self._chance_of_error(edge, derived.expression)
+        self.steps.learn(edge, partial(tree.total, [derived.expression]))
+        return True
 
-    def _find_polynomials(self) -> None:
+    def _find_polynomials(self, near: Neighbourhoods) -> None:
         """Only short ones are wanted, so the search is brief, and ends once it has failed a few times."""
-        failures = 0
-        for count, edge in sorted((count, edge) for edge, count in self.counts.items() if count > 1):
-            found = (
-                e.polynomial(edge, count, _FOR_POLYNOMIALS) for e in islice(self._iter_eliminators(edge), 2)
-            )
+        failures_left = _SPARE_FAILURES
+        several = [edge for edge in self.steps.unknown_edges() if self.counts.get(edge, 1) > 1]
+        for count, edge in sorted((self.counts[edge], edge) for edge in several):
+            eliminators = islice(near.iter_eliminators(edge), 2)
+            found = (eliminator.polynomial(edge, count, _FOR_POLYNOMIALS) for eliminator in eliminators)
             short = (derived for derived in found if derived and derived.terms <= _LONGEST_POLYNOMIAL)
             if proved := next((derived for derived in short if self._proves(derived.assumptions)), None):
-                self.polynomials[edge] = proved.expression
-            elif (failures := failures + 1) > _SPARE_FAILURES + len(self.polynomials):
+                self.polynomials[edge] = partial(tree.total, [proved.expression])
+            failures_left += 1 if proved else -1
+            if failures_left < 0:
                 return
-
-    def _iter_eliminators(self, edge: Arc) -> Iterator[Eliminator]:
-        """The equations among the vertices near an edge, and then among twice as many, and so on."""
-        assert self.tangent is not None
-        setting, known, free = self.setting, self.steps.known, set(self.tangent.free)
-        nearest = self._nearest_first(edge, self.tangent, FibreEquations(setting, known).unsolved)
-        for size in _NEIGHBOURHOODS:
-            vertices = tuple(sorted(nearest[:size]))
-            if vertices not in self._eliminators:
-                self._eliminators[vertices] = []
-                with suppress(TooLarge):
-                    for system in self._iter_systems(vertices):
-                        eliminator = Eliminator(system, vertices, free, self.steps.vocabulary, setting.budget)
-                        self._eliminators[vertices].append(eliminator)
-            yield from self._eliminators[vertices]
-            if size >= len(nearest) or not self._eliminators[vertices]:
-                return
-
-    def _iter_systems(self, vertices: Sequence[int]) -> Iterator[FibreEquations]:
-        """The equations in the cumulants and, on a cycle, also those in the inverse covariance matrix."""
-        setting, indexed = self.setting, self.setting.graph.indexed
-        yield FibreEquations(setting, self.steps.known)
-        on_cycles = [vertex for vertex in vertices if vertex in indexed.component_of]
-        ancestral = indexed.ancestors(vertices)
-        if on_cycles and len(ancestral) <= _LARGEST_COFACTOR and setting.latent.isdisjoint(ancestral):
-            latest = indexed.in_topological_order(on_cycles)[::-1]
-            slices = list(dict.fromkeys((v,) * (order - 2) for order in setting.orders for v in latest))
-            for count in range(1, min(len(slices), _MOST_SLICES) + 1):
-                yield PrecisionEquations(setting, self.steps.known, ancestral, slices[:count])
-
-    def _nearest_first(self, edge: Arc, tangent: Tangent, vertices: Sequence[int]) -> list[int]:
-        """The vertices, by their distance from an edge through shared equations and latent parents."""
-        setting, free = self.setting, set(tangent.free)
-        neighbours: defaultdict[int, list[int]] = defaultdict(list)
-        for link in sorted(tangent.links, key=lambda link: len(free.intersection(link))):
-            for _, head in link:
-                neighbours[head] += [other for _, other in link]
-        for latent in sorted(setting.latent):
-            for child in setting.graph.indexed.children[latent]:
-                neighbours[latent].append(child)
-                neighbours[child].append(latent)
-        reached, queue = {edge[1]: None}, [edge[1]]
-        for vertex in queue:
-            queue += (new := [other for other in dict.fromkeys(neighbours[vertex]) if other not in reached])
-            reached |= dict.fromkeys(new)
-        allowed = set(vertices)
-        return [vertex for vertex in reached | dict.fromkeys(vertices) if vertex in allowed]
 
     def _proves(self, assumptions: list[Expression]) -> bool:
         """Whether each of these expands to zero on the model, within the limits."""
@@ -219,5 +192,5 @@ class Analysis:
         with unrecorded():  # the result records the sum of its bounds
             found = evaluate_expression(setting.model, on_model, seed=seed, budget=setting.budget)
         if not isinstance(found, ZeroAtPoints):
-            raise Undecided(f"the random point is not generic; try another {option('seed')}")
+            raise not_generic()
         return found.error_bound

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
@@ -31,7 +31,6 @@ from symtrek.implications.identification.formulas import (
 )
 from symtrek.implications.identification.setting import Arc
 from symtrek.implications.identification.sparse import ReducedEchelon
-from symtrek.limits import Budget
 from symtrek.polynomials.factoring import irreducible_factors
 from symtrek.polynomials.ring import context_of
 
@@ -64,7 +63,7 @@ class _Consequence:
     polynomial: Any
     at_point: dict[tuple[int, ...], int]  # with only the unknowns left as variables
     degrees: tuple[int, ...]  # in the unknowns
-    sloped: list[int]  # the unknowns by which its derivative is not zero at the point
+    varies_with: list[int]  # the unknowns by which its derivative is not zero at the point
     assumptions: tuple[Any, ...]
 
 
@@ -72,16 +71,12 @@ class Eliminator:
     """Eliminates unknowns from the equations among some vertices. `free` lists the weights that are free."""
 
     def __init__(
-        self,
-        system: FibreEquations,
-        vertices: Sequence[int],
-        free: Collection[Arc],
-        vocabulary: Vocabulary,
-        budget: Budget,
+        self, system: FibreEquations, vertices: Sequence[int], free: Collection[Arc], vocabulary: Vocabulary
     ) -> None:
-        self._system, self._vocabulary, self._budget = system, vocabulary, budget
+        self._system, self._vocabulary = system, vocabulary
+        self._budget = budget = system.setting.budget
         self._prime = system.setting.prime
-        equations = self._independent(system, system.among(vertices))
+        equations = self._independent(system.among(vertices))
         places = {place for equation in equations for monomial in equation for place in monomial}
         ordered = sorted(places, key=lambda place: (not system.quantities[place].is_unknown, place))
         budget.check_items(sum(map(len, equations)) * len(ordered) // 20, "the system of equations")
@@ -98,55 +93,54 @@ class Eliminator:
         self._resultants: dict[
             tuple[frozenset[_Consequence], int], tuple[int, list[_Consequence] | None]
         ] = {}
-        self._held = 0  # about how many terms those take
+        self._terms_kept = 0  # roughly, in `_resultants`
         position = {place: i for i, place in enumerate(ordered)}
         polynomials = [self._ring.from_dict(exponent_vectors(equation, position)) for equation in equations]
         self._equations = [c for polynomial in polynomials for c in self._simplified(polynomial, ())]
 
     def formula(self, edge: Arc, effort: Effort) -> Derived | None:
         """A formula for a weight that has one value, if the search finds one."""
-        for univariate in self._iter_univariate(edge, 1, effort):
-            target = self._weights[edge]
-            by_determinants = self._common_root(univariate, target)
-            linear = self._greatest_common_divisor(univariate, target, 1, effort)
-            if linear is None or len(linear.polynomial) > by_determinants.terms:
-                return by_determinants
-            constant, slope = self._coefficients(linear.polynomial, target)
-            formula = quotient(self._factored(-constant), self._factored(slope))
-            return self._derived(formula, [linear], len(linear.polynomial))
-        return None
+        if not (univariate := self._univariate(edge, 1, effort)):
+            return None
+        target = self._weights[edge]
+        by_determinants = self._common_root(univariate, target)
+        linear = self._greatest_common_divisor(univariate, target, 1, effort)
+        if linear is None or len(linear.polynomial) > by_determinants.terms:
+            return by_determinants
+        constant, slope = self._coefficients(linear.polynomial, target)
+        formula = quotient(self._factored(-constant), self._factored(slope))
+        return self._derived(formula, [linear], len(linear.polynomial))
 
     def polynomial(self, edge: Arc, degree: int, effort: Effort) -> Derived | None:
         """A polynomial of this degree that a weight solves, if the search finds one."""
-        for univariate in self._iter_univariate(edge, degree, effort):
-            target = self._weights[edge]
-            if found := self._greatest_common_divisor(univariate, target, degree, effort):
-                sign = 1 if found.polynomial.leading_coefficient() > 0 else -1
-                coefficients = list(enumerate(self._coefficients(sign * found.polynomial, target)))
-                terms = [
-                    product_of([self._factored(c), *[self._symbol(target)] * i]) for i, c in coefficients
-                ]
-                return self._derived(tree.total(terms[::-1]), [found], len(found.polynomial))
-            break
-        return None
+        if not (univariate := self._univariate(edge, degree, effort)):
+            return None
+        target = self._weights[edge]
+        if not (found := self._greatest_common_divisor(univariate, target, degree, effort)):
+            return None
+        sign = 1 if found.polynomial.leading_coefficient() > 0 else -1
+        coefficients = enumerate(self._coefficients(sign * found.polynomial, target))
+        terms = [product_of([self._factored(c), *[self._symbol(target)] * i]) for i, c in coefficients]
+        return self._derived(tree.total(terms[::-1]), [found], len(found.polynomial))
 
-    def _independent(
-        self, system: FibreEquations, equations: list[SparsePolynomial]
-    ) -> list[SparsePolynomial]:
+    def _independent(self, equations: list[SparsePolynomial]) -> list[SparsePolynomial]:
         """The shortest equations that are linearly independent at the point."""
         echelon = ReducedEchelon(self._prime)
         columns: defaultdict[tuple[int, ...], int] = defaultdict(count().__next__)
         chosen = []
         for equation in sorted(equations, key=len):
             self._budget.check_time()
-            if echelon.add({columns[m]: value for m, value in system.at_point(equation).items()}):
+            if echelon.add({columns[m]: value for m, value in self._system.at_point(equation).items()}):
                 chosen.append(equation)
         return chosen
 
-    def _iter_univariate(self, edge: Arc, degree: int, effort: Effort) -> Iterator[list[_Consequence]]:
-        """Equations in one weight alone, whose greatest common divisor at the point has this degree."""
+    def _univariate(self, edge: Arc, degree: int, effort: Effort) -> list[_Consequence]:
+        """Equations in one weight alone, whose greatest common divisor at the point has this degree.
+
+        The list is empty if the search fails.
+        """
         if edge not in self._weights:
-            return
+            return []
         target = self._weights[edge]
         found: list[_Consequence] = []
         divisor = nmod_poly([], self._prime)
@@ -160,15 +154,16 @@ class Eliminator:
                             divisor = smaller
                             found.append(equation)
                             if divisor.degree() == degree:
-                                yield found
+                                return found
                 equations = [e for e in equations if e.degrees[target] < sum(e.degrees)]
                 pivots = self._pivots(equations, target)[:3]
                 if not pivots:
                     break
                 choice, turn = divmod(choice, len(pivots))  # the digits of `ordering` pick the pivots
                 equations = self._eliminate(equations, *pivots[turn], effort)
-            if choice:
-                return
+            if choice:  # digits are left over, so this ordering and all later ones repeat earlier ones
+                break
+        return []
 
     def _pivots(self, equations: list[_Consequence], target: int) -> list[tuple[int, _Consequence]]:
         """The unknowns other than the target, each with an equation to eliminate it by, cheapest first."""
@@ -177,7 +172,7 @@ class Eliminator:
             holding = [equation for equation in equations if equation.degrees[unknown]]
             if unknown != target and holding:
                 growth = sum(equation.degrees[unknown] for equation in holding) - 1
-                for i, pivot in enumerate(e for e in holding if unknown in e.sloped):
+                for i, pivot in enumerate(e for e in holding if unknown in e.varies_with):
                     others = max(sum(m) - m[unknown] for m in pivot.at_point if m[unknown])
                     cost = (pivot.degrees[unknown], others, len(pivot.polynomial) * growth)
                     ranked.append(((growth > 0, *cost, unknown, i), unknown, pivot))
@@ -218,9 +213,9 @@ class Eliminator:
             resultant = first.polynomial.resultant(second.polynomial, unknown)
             if (terms := len(resultant)) <= most:
                 simplified = self._simplified(resultant, first.assumptions + second.assumptions)
-                self._held += sum(len(equation.polynomial) + 100 for equation in simplified)
-            if self._held > self._budget.max_terms // 10:
-                self._resultants, self._held = {}, 0
+                self._terms_kept += sum(len(equation.polynomial) + 100 for equation in simplified)
+            if self._terms_kept > self._budget.max_terms // 10:
+                self._resultants, self._terms_kept = {}, 0
             self._resultants[key] = terms, simplified
         return simplified if simplified and terms <= most else []
 
@@ -247,13 +242,13 @@ class Eliminator:
             rest = polynomial - sum(zeros)
             return self._simplified(rest, (*assumptions, *(zero / zero.term_content() for zero in zeros)))
         degrees = tuple(map(max, zip(*at_point, strict=True)))
-        sloped = [i for i, degree in enumerate(degrees) if degree and self._value(polynomial.derivative(i))]
-        if free := [i for i in self._free if degrees[i] and i not in sloped]:
+        varies_with = [i for i, d in enumerate(degrees) if d and self._value(polynomial.derivative(i))]
+        if free := [i for i in self._free if degrees[i] and i not in varies_with]:
             # An equation that holds for all values of its free weights holds coefficient by coefficient.
             parts = self._grouped(polynomial, free)
             if not any(map(self._value, parts.values())):
                 return [c for part in parts.values() for c in self._simplified(part, (part,))]
-        return [_Consequence(polynomial, at_point, degrees, sloped, assumptions)]
+        return [_Consequence(polynomial, at_point, degrees, varies_with, assumptions)]
 
     def _factors(self, polynomial: Any) -> list[tuple[Any, int]]:
         """The irreducible factors with their exponents, found in a ring of only the variables that occur."""
@@ -323,10 +318,8 @@ class Eliminator:
                 break
         rows, constants, zero = [], [], self._ring.constant(0)
         for equation, shift in chosen:
-            row = ([zero] * shift + self._coefficients(equation.polynomial, target) + [zero] * size)[
-                : size + 1
-            ]
-            rows.append(list(map(self._factored, row[1:])))
+            row = [zero] * shift + self._coefficients(equation.polynomial, target) + [zero] * size
+            rows.append(list(map(self._factored, row[1 : size + 1])))
             constants.append(self._factored(-row[0]))
         formula = by_cramers_rule(rows, 0, constants)
         terms = sum(len(equation.polynomial) for equation, _ in chosen)
@@ -340,10 +333,10 @@ class Eliminator:
         factors = self._factors(polynomial)
         constant = polynomial / math.prod(factor**power for factor, power in factors)
         constant = constant.leading_coefficient()
-        parts = [part for factor, power in factors for part in [self._expanded(factor)] * power]
         if constant < 0 and (sums := [i for i, (f, power) in enumerate(factors) if power == 1 < len(f)]):
-            constant, (factor, _) = -constant, factors.pop(sums[0])
-            parts = [part for f, power in [*factors, (-factor, 1)] for part in [self._expanded(f)] * power]
+            constant = -constant  # the first sum takes the minus sign
+            factors.append((-factors.pop(sums[0])[0], 1))
+        parts = [part for factor, power in factors for part in [self._expanded(factor)] * power]
         return product_of([tree.number(int(constant)), *parts])
 
     def _expanded(self, polynomial: Any) -> Expression:

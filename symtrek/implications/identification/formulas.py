@@ -10,14 +10,15 @@ from typing import NamedTuple
 
 from symtrek.expressions import tree
 from symtrek.expressions.tree import Entry, Expression
-from symtrek.implications.identification.setting import Arc, Combination, CovarianceMinor, common_blocks
+from symtrek.implications.identification.setting import Arc, Combination, MatrixMinor, common_blocks
 from symtrek.polynomials.parameters import Parameter
 
 _ZERO, _MINUS_ONE = tree.number(0), tree.number(-1)
 
 
-def is_zero(expression: Expression) -> bool:
-    return expression.operation == "number" and not expression.detail
+def parts_outside_minors(expression: Expression) -> Sequence[Expression]:
+    """For a walk that has no need of the cells of a large minor of the covariance matrix."""
+    return () if expression.sides else expression.parts
 
 
 def product_of(factors: Iterable[Expression], sign: int = 1) -> Expression:
@@ -92,6 +93,12 @@ class Vocabulary:
         sides = tuple(tuple(self.names[vertex] for vertex in side) for side in (rows, columns))
         return Expression("determinant", tuple(chain.from_iterable(cells)), (len(rows), 2), sides)
 
+    def with_column(self, minor: Expression, rows: Sequence[int], place: int, vertex: int) -> Expression:
+        """A large minor of the covariance matrix on these rows, with a vertex in place of one column."""
+        cells, columns = list(minor.parts), list(minor.sides[1])
+        cells[place :: len(rows)], columns[place] = self._covariance_row(vertex, rows), self.names[vertex]
+        return Expression("determinant", tuple(cells), minor.detail, (minor.sides[0], tuple(columns)))
+
     def _covariance_row(self, row: int, columns: Sequence[int]) -> list[Expression]:
         known = self._covariances[row]
         known |= {column: self.entry((row, column)) for column in columns if column not in known}
@@ -110,7 +117,7 @@ class Vocabulary:
             if blocks:
                 entry = self.entry([vertex for vertex, _, _ in terms])
                 factors = [
-                    self.minor(*factor) if isinstance(factor, CovarianceMinor) else self.weight(factor)
+                    self.minor(*factor) if isinstance(factor, MatrixMinor) else self.weight(factor)
                     for _, _, coefficient in terms
                     for factor in coefficient
                 ]
@@ -142,28 +149,26 @@ class LinearSystem:
     ) -> None:
         self._vocabulary, self._instruments, self._response = vocabulary, instruments, response
         self._unknown = unknown
-        self._denominator: Expression | None = None
         self._known = [r for r in known if any(common_blocks((*z, r.combination)) for z in instruments)]
 
     def formula(self, column: int) -> Expression:
         """One of the unknown weights, by Cramer's rule."""
-        if self._sides is None:
+        if self._plain_minor is None:
             return by_cramers_rule(self._matrix, column, self._right_side)
-        rows, columns = self._sides
-        replaced = [*columns[:column], self._response.terms[0][0], *columns[column + 1 :]]
-        if self._denominator is None:
-            self._denominator = self._vocabulary.minor(rows, columns)
-        return quotient(self._vocabulary.minor(rows, replaced), self._denominator)
+        rows, denominator = self._plain_minor
+        numerator = self._vocabulary.with_column(denominator, rows, column, self._response.terms[0][0])
+        return quotient(numerator, denominator)
 
     @cached_property
-    def _sides(self) -> tuple[list[int], list[int]] | None:
-        """The rows and the columns, if the determinants are large minors of the covariance matrix."""
+    def _plain_minor(self) -> tuple[list[int], Expression] | None:
+        """The rows and the determinant of the system, if that is a large minor of the covariance matrix."""
         rows = [combination for instrument in self._instruments for combination in instrument]
         columns = [regressor.combination for regressor in self._unknown]
         plain = all(len(combination.terms) == 1 for combination in (*rows, *columns, self._response))
         if self._known or not plain or not len(rows) == len(columns) > 2:
             return None
-        return sorted(row.terms[0][0] for row in rows), [column.terms[0][0] for column in columns]
+        vertices = sorted(row.terms[0][0] for row in rows)
+        return vertices, self._vocabulary.minor(vertices, [column.terms[0][0] for column in columns])
 
     @cached_property
     def _matrix(self) -> list[list[Expression]]:

@@ -1,10 +1,15 @@
-"""A small solver for polynomial systems modulo a prime that have finitely many solutions."""
+"""A small solver for polynomial systems modulo a prime that have finitely many solutions.
+
+Each polynomial carries its sugar: a bound on the degrees of the multiples of the generators that add up to
+it. That bounds the linear algebra which the computation stands for, and so the chance that it is not generic.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
-from operator import le, sub
-from typing import Any, TypeAlias
+from operator import sub
+from typing import Any, NamedTuple, TypeAlias
 
 from flint import nmod_mat, nmod_poly
 
@@ -13,6 +18,23 @@ from symtrek.limits import Budget
 _Exponents: TypeAlias = tuple[int, ...]
 _WHAT = "the Gröbner basis of the remaining equations"
 _WORK_PER_TERM = 400  # all the divisions together may read this many times the limit on terms
+
+
+class _Element(NamedTuple):
+    """A monic member of the basis."""
+
+    lead: _Exponents
+    bits: int  # of the leading monomial
+    polynomial: Any
+    sugar: int
+
+
+class _Pair(NamedTuple):
+    """Two members, with the least common multiple of their leading monomials."""
+
+    lcm: _Exponents
+    bits: int
+    members: tuple[_Element, _Element]
 
 
 class GroebnerBasis:
@@ -29,45 +51,45 @@ class GroebnerBasis:
 
     def __init__(self, ring: Any, budget: Budget) -> None:
         self._ring, self._budget = ring, budget
-        self._basis: list[tuple[_Exponents, Any]] = []  # each monic, with its leading monomial
-        self._pairs: list[tuple[_Exponents, tuple[_Exponents, Any], tuple[_Exponents, Any]]] = []
+        self._basis: list[_Element] = []
+        self._pairs: list[_Pair] = []
+        self._highest_generator = 0  # degree
         self._work = self._terms = 0
 
     def extend(self, polynomials: Iterable[Any]) -> None:
-        """Add generators to the ideal, and complete the basis."""
-        for polynomial in sorted(polynomials, key=lambda p: (p.total_degree(), len(p))):
-            self._insert(polynomial)
-        while self._pairs:
-            self._pairs.sort(key=lambda pair: (-sum(pair[0]), pair[0][::-1]))
-            common, *two = self._pairs.pop()
-            first, second = (self._ring.term(1, tuple(map(sub, common, lead))) * p for lead, p in two)
-            self._insert(first - second)
+        """Add generators to the ideal, and complete the basis.
 
-    def reduce(self, polynomial: Any) -> Any:
-        """The remainder of a polynomial on division by the basis."""
-        while polynomial:
-            before = polynomial
-            for _, divisor in self._basis:
-                polynomial %= divisor
-            self._work += (len(before) + 20) * len(self._basis)
-            if self._work > _WORK_PER_TERM * self._budget.max_terms:
-                raise self._budget.too_large(_WHAT)
-            self._budget.check_time()
-            if polynomial == before:
-                break
-        return polynomial
+        They bring in one variable after another, and what follows from them in low degree is found at once.
+        That keeps the basis small where there are far more equations than unknowns.
+        """
+        for polynomial in sorted(polynomials, key=lambda p: (p.total_degree(), p.degrees())):
+            self._highest_generator = max(self._highest_generator, degree := int(polynomial.total_degree()))
+            self._insert(polynomial, degree)
+            self._complete(up_to=degree + 1)
+        self._complete()
+
+    def invert(self, factors: Iterable[Any], variable: Any) -> None:
+        """Make a variable the inverse of a product, which removes the solutions where a factor is zero."""
+        product, degree, sugar = variable, 1, 1
+        for factor in factors:
+            growth = int(factor.total_degree())
+            product, sugar = self._reduce(product * factor, sugar + growth)
+            degree += growth
+        self._highest_generator = max(self._highest_generator, degree)
+        self._insert(product - 1, sugar)
+        self._complete()
 
     @property
     def is_zero_dimensional(self) -> bool:
-        pure = {lead.index(sum(lead)) for lead, _ in self._basis if sum(lead) in lead}
+        pure = {lead.index(sum(lead)) for lead, *_ in self._basis if sum(lead) in lead}
         return len(pure) == int(self._ring.nvars())
 
     def count_values(self, function: Any) -> int:
         """How many distinct values a polynomial takes on the solutions, over the algebraic closure."""
-        prime, powers = self._ring.modulus(), [self.reduce(self._ring.constant(1))]
+        prime, powers = self._ring.modulus(), [self._reduce(self._ring.constant(1))[0]]
         while True:
             for _ in range(len(powers) + 1):
-                powers.append(self.reduce(powers[-1] * function))
+                powers.append(self._reduce(powers[-1] * function)[0])
             columns = [power.to_dict() for power in powers]
             monomials = {monomial for column in columns for monomial in column}
             self._budget.check_items(len(monomials) * len(columns) // 4, _WHAT)
@@ -77,36 +99,106 @@ class GroebnerBasis:
                 minimal = nmod_poly([*(-int(echelon[i, degree]) % prime for i in range(degree)), 1], prime)
                 return int(degree - minimal.gcd(minimal.derivative()).degree())
 
-    def _insert(self, polynomial: Any) -> None:
-        if not (polynomial := self.reduce(polynomial)):
+    def rows_of_minors(self, functions: int) -> int:
+        """The total size of some minors that certify the counts of so many linear functions.
+
+        Let the coefficients of the generators be values of polynomials at a point. There are minors in those
+        polynomials, of this total size, such that the counts are the generic ones unless a minor is zero.
+
+        The Macaulay matrix lists the multiples of the generators up to a degree. That degree is chosen so
+        that they span the basis, and all that is needed to reduce the S-polynomials, the generators, and a
+        variable times a standard monomial. If one minor is not zero, the echelon form of the generic matrix
+        specializes to that at the point. Then so do the Gröbner basis and the matrix of multiplication by a
+        function, whose entries are quotients of such minors. With d standard monomials, its eigenvalues stay
+        distinct unless a subdiscriminant of degree at most d(d − 1) in those entries is zero.
+        """
+        standard = self._standard_monomials()
+        leads = [sum(element.lead) for element in self._basis]
+        reduced = max(self._highest_generator, 2 * max(leads) - 1, max(map(sum, standard)) + 1)
+        degree = reduced + max(element.sugar - sum(element.lead) for element in self._basis)
+        monomials, d = math.comb(int(self._ring.nvars()) + degree, degree), len(standard)
+        return (monomials + 1) * (1 + functions * d * (d - 1))
+
+    def _standard_monomials(self) -> list[_Exponents]:
+        """Those that no leading monomial divides. They are a basis of the quotient by the ideal."""
+        monomials = [(0,) * int(self._ring.nvars())]
+        for i in range(len(monomials[0])):
+            leads = [element.bits for element in self._basis if element.lead[i]]
+            for monomial in monomials:  # the list grows on the way
+                larger = (*monomial[:i], monomial[i] + 1, *monomial[i + 1 :])
+                if not _is_multiple(_bits(larger), leads):
+                    monomials.append(larger)
+                    self._budget.check_items(len(monomials), _WHAT)
+        return monomials
+
+    def _complete(self, up_to: float = math.inf) -> None:
+        """Reduce the S-polynomials up to a degree, the lowest first."""
+        while self._pairs:
+            self._pairs.sort(key=lambda pair: (-pair.bits.bit_count(), pair.lcm[::-1]))
+            if self._pairs[-1].bits.bit_count() > up_to:
+                return
+            common, _, two = self._pairs.pop()
+            first, second = (self._ring.term(1, tuple(map(sub, common, e.lead))) * e.polynomial for e in two)
+            self._insert(first - second, sum(common) + max(e.sugar - sum(e.lead) for e in two))
+
+    def _reduce(self, polynomial: Any, sugar: int = 0) -> tuple[Any, int]:
+        """The remainder of a polynomial on division by the basis, and its sugar."""
+        while polynomial:
+            before = polynomial
+            for divisor in self._basis:
+                polynomial, sugar = _divided(polynomial, sugar, divisor)
+            self._work += (len(before) + 20) * len(self._basis)
+            if self._work > _WORK_PER_TERM * self._budget.max_terms:
+                raise self._budget.too_large(_WHAT)
+            self._budget.check_time()
+            if polynomial == before:
+                break
+        return polynomial, sugar
+
+    def _insert(self, polynomial: Any, sugar: int) -> None:
+        polynomial, sugar = self._reduce(polynomial, sugar)
+        if not polynomial:
             return
         polynomial *= pow(int(polynomial.leading_coefficient()), -1, self._ring.modulus())
         lead = tuple(map(int, polynomial.monomial(0)))
-        new = lead, polynomial
+        new = _Element(lead, bits := _bits(lead), polynomial, sugar)
         self._terms += len(polynomial) * (1 + len(lead) // 16)
         if self._terms > self._budget.max_terms:
             raise self._budget.too_large(_WHAT)
         self._pairs = [
-            (common, first, second)
-            for common, first, second in self._pairs
-            if not _divides(lead, common) or common in (_lcm(first[0], lead), _lcm(second[0], lead))
+            pair
+            for pair in self._pairs
+            if bits & ~pair.bits or any(member.bits | bits == pair.bits for member in pair.members)
         ]
         # A pair is needless if another's least common multiple divides its own, or if its leading monomials
         # are coprime. Among equal multiples a coprime pair comes first, so that it rules out the others.
-        candidates = [(_lcm(old[0], lead), old) for old in self._basis]
-        minimal: list[_Exponents] = []
-        for common, old in sorted(candidates, key=lambda pair: (sum(pair[0]), sum(pair[1][0]))):
-            if not any(_divides(other, common) for other in minimal):
+        minimal: list[int] = []
+        for old in sorted(self._basis, key=lambda old: ((old.bits | bits).bit_count(), old.bits.bit_count())):
+            if not _is_multiple(common := old.bits | bits, minimal):
                 minimal.append(common)
-                if sum(common) < sum(lead) + sum(old[0]):
-                    self._pairs.append((common, old, new))
-        self._basis = [(other, p % polynomial) for other, p in self._basis if not _divides(lead, other)]
-        self._basis.append(new)
+                if old.bits & bits:
+                    self._pairs.append(_Pair(tuple(map(max, old.lead, lead)), common, (old, new)))
+        kept = [old for old in self._basis if bits & ~old.bits]
+        self._basis = [
+            *(_Element(old.lead, old.bits, *_divided(old.polynomial, old.sugar, new)) for old in kept),
+            new,
+        ]
 
 
-def _divides(first: _Exponents, second: _Exponents) -> bool:
-    return all(map(le, first, second))
+def _divided(polynomial: Any, sugar: int, divisor: _Element) -> tuple[Any, int]:
+    """The remainder on division by one element, and its sugar."""
+    quotient, remainder = divmod(polynomial, divisor.polynomial)
+    return remainder, max(sugar, int(quotient.total_degree()) + divisor.sugar) if quotient else sugar
 
 
-def _lcm(first: _Exponents, second: _Exponents) -> _Exponents:
-    return tuple(map(max, first, second))
+def _bits(monomial: _Exponents) -> int:
+    """A bit for each power of a variable that divides the monomial.
+
+    So the bits count its degree, those of a divisor are a subset, and those of an lcm are the union.
+    """
+    size = len(monomial)
+    return sum(1 << power * size + i for i, exponent in enumerate(monomial) for power in range(exponent))
+
+
+def _is_multiple(bits: int, divisors: list[int]) -> bool:
+    return any(divisor | bits == bits for divisor in divisors)

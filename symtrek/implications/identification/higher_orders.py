@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from symtrek.graphs.graph import Graph
+from symtrek.implications.dimension import orders_in_words
 from symtrek.implications.identification.analysis import Analysis
 from symtrek.implications.identification.setting import Setting
 from symtrek.limits import Budget
+from symtrek.wording import counted
 
 _TERMS = 100_000  # which keeps the search to a moment
 _SECONDS = 3.0
 _HIGHEST_ORDER, _HIGHEST_WITH_LATENT = 4, 6
-
-
-def named_orders(orders: Sequence[int]) -> str:
-    """Such as "order 2" or "orders 2,3"."""
-    return f"order{'s' * (len(orders) > 1)} {','.join(map(str, orders))}"
 
 
 class OtherOrders(NamedTuple):
@@ -46,11 +43,11 @@ class OtherOrders(NamedTuple):
     @property
     def sentence(self) -> str:
         """The outcome in words."""
-        orders = named_orders(self.orders)
+        orders = orders_in_words(self.orders)
         if not self.helps:
             return f"{orders} would probably do no better"
         if self.dimension:
-            edges = f"{self.open_edges:,} edge{'s' * (self.open_edges > 1)} unidentified"
+            edges = f"{counted(self.open_edges, 'edge')} unidentified"
             return f"{orders} would probably leave {edges}, with solutions of dimension {self.dimension:,}"
         if self.solutions == 1:
             return f"{orders} would probably identify every weight"
@@ -59,8 +56,11 @@ class OtherOrders(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """The outcome as a value that `json.dumps` takes."""
-        solutions = "infinite" if self.solutions == math.inf else self.solutions
-        return {**self._asdict(), "orders": list(self.orders), "solutions": solutions}
+        return {**self._asdict(), "orders": list(self.orders), "solutions": count_to_json(self.solutions)}
+
+
+def count_to_json(count: float | None) -> float | str | None:
+    return "infinite" if count == math.inf else count
 
 
 def try_more_orders(
@@ -80,13 +80,10 @@ def try_more_orders(
         orders = tuple(sorted({*asked.orders, *range(2, order + 1)}))
         analysis = Analysis(Setting(graph, orders, scales, seed, budget))
         analysis.count()
-        if analysis.limit and not analysis.tangent:
+        if (dimension := analysis.dimension) is None:
             break
-        dimension = len(analysis.tangent.basis) if analysis.tangent else 0
-        open_edges = sum(analysis.counts.get(edge) != 1 for edge in analysis.steps.unknown_edges())
-        found = OtherOrders(
-            orders, dimension, open_edges, math.inf if dimension else analysis.solutions, True
-        )
+        open_edges = sum(analysis.counts.get(edge) != 1 for edge in analysis.without_formula)
+        found = OtherOrders(orders, dimension, open_edges, analysis.solutions, helps=True)
         if _shortfall(found) < _shortfall(best):
             best = found
         elif not best.helps and not analysis.limit:

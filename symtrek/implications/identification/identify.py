@@ -49,9 +49,10 @@ def identify(
         A latent vertex has no scale, so the weight of one edge (latent vertex, child) is set to 1. For a
         vertex that is not listed here, that is the edge to its first child with the fewest parents.
     max_terms : int
-        The limit on the size of the equations that no linear step solves.
+        The limit on the size of the equations, and of the formulas in a report.
     timeout : float or None
-        The seconds after which the edges that are not yet settled are undecided.
+        The seconds after which the edges that are not yet settled are undecided. Writing the formulas in a
+        report may take as long again.
     seed : int
         The seed of the random point.
 
@@ -84,38 +85,38 @@ def identify(
 
 
 def _result(analysis: Analysis, seed: int) -> Identification:
-    setting, tangent = analysis.setting, analysis.tangent
+    setting, tangent, budget = analysis.setting, analysis.tangent, analysis.setting.budget
     edges = tuple(_iter_edges(analysis))
     statuses = {found.status for found in edges}
-    solutions: float | None
-    dimension = len(tangent.basis) if tangent else None
-    error_bound = sum(analysis.doubts.values(), Fraction(0))
+    solutions, error_bound = analysis.solutions, _error_bound(analysis)
+    evidence = _evidence(is_proved=not error_bound)
     if tangent and tangent.basis:
-        status, solutions = Identifiability.NOT_IDENTIFIED, math.inf
-        evidence = Evidence.PROVED if tangent.is_dimension_proved else Evidence.PROBABLE
-        if not (tangent.is_dimension_proved and tangent.proved.issuperset(tangent.free + tangent.finite)):
-            error_bound += tangent.error_bound
+        status, evidence = Identifiability.NOT_IDENTIFIED, _evidence(is_proved=tangent.is_dimension_proved)
     elif statuses.issubset(_SETTLED_BY_FORMULA):
-        status, solutions, dimension = Identifiability.IDENTIFIED, 1, 0
-        evidence = Evidence.PROBABLE if analysis.doubts else Evidence.PROVED
-    elif Identifiability.FINITE in statuses and analysis.solutions:
-        status, solutions = Identifiability.FINITE, analysis.solutions
-        evidence = _evidence_of_counts(analysis)
+        status, solutions = Identifiability.IDENTIFIED, 1
+    elif Identifiability.FINITE in statuses and solutions:
+        status = Identifiability.FINITE
     else:
         status, solutions, evidence = Identifiability.UNDECIDED, None, Evidence.UNDECIDED
-    unsettled = [found for found in edges if found.is_finite and found.status not in _SETTLED_BY_FORMULA]
-    if any(found.solutions for found in unsettled) and not analysis.are_counts_proved:
-        error_bound = Fraction(1)
     limit = analysis.limit if Identifiability.UNDECIDED in statuses else None
-    error_bound = min(error_bound, Fraction(1))
     return Identification(
-        setting.graph, setting.orders, status, solutions, dimension, edges, evidence, error_bound, limit,
-        setting.scales, seed, setting.budget.seconds_left,
+        setting.graph, setting.orders, status, solutions, analysis.dimension, edges, evidence, error_bound,
+        limit, setting.scales, seed, budget.max_terms, budget.timeout, budget.seconds_left,
     )  # fmt: skip
 
 
-def _evidence_of_counts(analysis: Analysis) -> Evidence:
-    return Evidence.PROVED if analysis.are_counts_proved else Evidence.PROBABLE
+def _error_bound(analysis: Analysis) -> Fraction:
+    """The sum of the bounds for the formulas, and for the ranks and counts that no formula has replaced."""
+    tangent, remaining = analysis.tangent, set(analysis.steps.unknown_edges())
+    bounds = list(analysis.doubts.values())
+    bounds += [group.error_bound for group in analysis.groups if not remaining.isdisjoint(group.each)]
+    if tangent and remaining and not (tangent.is_dimension_proved and remaining <= tangent.proved):
+        bounds.append(tangent.error_bound)
+    return min(sum(bounds, Fraction(0)), Fraction(1))
+
+
+def _evidence(*, is_proved: bool) -> Evidence:
+    return Evidence.PROVED if is_proved else Evidence.PROBABLE
 
 
 def _iter_edges(analysis: Analysis) -> Iterator[EdgeIdentification]:
@@ -140,14 +141,14 @@ def _iter_edges(analysis: Analysis) -> Iterator[EdgeIdentification]:
         if edge in analysis.doubts:  # and later formulas may rest on this one
             evidence = Evidence.PROBABLE
         yield report(edge, Identifiability.IDENTIFIED, 1, evidence, build)
-    for edge in sorted(analysis.steps.unknown_edges(), key=lambda edge: (edge in free, edge)):
+    probable = {edge for group in analysis.groups if group.error_bound for edge in group.each}
+    for edge in sorted(analysis.without_formula, key=lambda edge: (edge in free, edge)):
         count = analysis.counts.get(edge)
         if tangent and edge in free:
-            evidence = Evidence.PROVED if edge in tangent.proved else Evidence.PROBABLE
+            evidence = _evidence(is_proved=edge in tangent.proved)
             yield report(edge, Identifiability.NOT_IDENTIFIED, math.inf, evidence)
         elif count and count > 1:
-            polynomial = analysis.polynomials.get(edge)
-            lazy = partial(tree.total, [polynomial]) if polynomial else None
-            yield report(edge, Identifiability.FINITE, count, _evidence_of_counts(analysis), lazy)
+            evidence = _evidence(is_proved=edge not in probable)
+            yield report(edge, Identifiability.FINITE, count, evidence, analysis.polynomials.get(edge))
         else:
             yield report(edge, Identifiability.UNDECIDED, count, Evidence.UNDECIDED)

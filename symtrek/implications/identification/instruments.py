@@ -21,6 +21,7 @@ from typing import NamedTuple, TypeAlias
 from flint import nmod_mat
 
 from symtrek.algebra.echelon import pivot_columns
+from symtrek.errors import TooLarge
 from symtrek.expressions.tree import Expression
 from symtrek.graphs.bits import members, union_of
 from symtrek.implications.identification.formulas import LinearSystem, Regressor, Vocabulary
@@ -28,7 +29,7 @@ from symtrek.implications.identification.linkage import DisjointPaths
 from symtrek.implications.identification.setting import (
     Arc,
     Combination,
-    CovarianceMinor,
+    MatrixMinor,
     Setting,
     common_blocks,
 )
@@ -37,6 +38,7 @@ Instrument: TypeAlias = tuple[Combination, ...]
 LazyFormula: TypeAlias = Callable[[], Expression]
 
 _MOST_REGRESSIONS = 20  # that are tried for one vertex, and the most variables in one
+_TERMS_PER_FRESH_START = 500_000  # so the default limit lets the memory be filled and freed 30 times
 _LONGEST_PROXY = 1_000  # terms; proxies that rest on each other can double at each step
 
 
@@ -58,6 +60,8 @@ class LinearSteps:
         The edges that fix a scale, and those whose weights are identified.
     formulas : dict
         For each identified edge, in the order of discovery, a function that builds its formula.
+    skipped : set of edges
+        Those that are known to have several values, and so are not tried.
     """
 
     def __init__(self, setting: Setting, assumed: Iterable[Arc] = ()) -> None:
@@ -65,6 +69,7 @@ class LinearSteps:
         self.vocabulary = Vocabulary(setting.graph.names, setting.above)
         self.known: set[Arc] = {*setting.scales.items(), *assumed}
         self.formulas: dict[Arc, LazyFormula] = {}
+        self.skipped: set[Arc] = set()
         # An observed combination that equals the variable at a vertex, plus noise if the vertex is latent.
         self._proxies = {
             v: variable for v, variable in enumerate(setting.variables) if v not in setting.latent
@@ -81,23 +86,36 @@ class LinearSteps:
 
     def unknown_edges(self) -> list[Arc]:
         setting = self.setting
-        return [(p, v) for v in setting.order for p in setting.parents[v] if (p, v) not in self.known]
+        edges = ((p, v) for v in setting.order for p in setting.parents[v])
+        return [edge for edge in edges if edge not in self.known and edge not in self.skipped]
 
     def run(self) -> None:
         """Take linear steps until none is left. A higher order is used only when the lower ones are stuck."""
-        orders = self.setting.orders
+        orders, fresh_starts = self.setting.orders, self.setting.budget.max_terms // _TERMS_PER_FRESH_START
         for count in range(1, len(orders) + 1):
             before = -1
-            while before < (before := len(self.known)):
+            while before < len(self.known):
+                before = len(self.known)
                 for vertex in dict.fromkeys(head for _, head in self.unknown_edges()):
-                    self.setting.budget.check_time()
-                    for equation in self._equations_of(vertex):
-                        self._solve(equation, orders[:count])
+                    try:
+                        self._step(vertex, orders[:count])
+                    except TooLarge:  # a vertex seldom needs the cumulants of those far above it
+                        if not fresh_starts:
+                            raise
+                        fresh_starts -= 1
+                        self.setting.forget()
+                        self._step(vertex, orders[:count])
+
+    def _step(self, vertex: int, orders: Sequence[int]) -> None:
+        self.setting.budget.check_time()
+        for equation in self._equations_of(vertex):
+            self._solve(equation, orders)
 
     def _add_proxies(self) -> None:
         """A latent vertex gets a proxy once all else is known about the child that fixes its scale."""
         setting, before = self.setting, -1
-        while before < (before := len(self._proxies)):
+        while before < len(self._proxies):
+            before = len(self._proxies)
             for vertex, child in setting.scales.items():
                 if vertex in self._proxies or not (start := self._proxies.get(child)):
                     continue
@@ -160,8 +178,12 @@ class LinearSteps:
         for order in orders:
             if order > 2:
                 yield from self._iter_tuples(wanted, error, order - 1)
-                if orders[0] == 2 and equation.unknown[0].edge[1] in setting.graph.indexed.component_of:
-                    yield from self._iter_regression_tuples(parents, wanted, error, order - 1)
+                if (head := equation.unknown[0].edge[1]) in setting.graph.indexed.component_of:
+                    fixed = (head,) * (orders[0] - 2)
+                    for residual in self._iter_regression_residuals(head, parents, wanted, fixed):
+                        for other in (setting.variables[u] for u in residual.noise):
+                            if not residual.blocks & other.blocks & error:
+                                yield residual, *[other] * (order - 2)
                 continue
             later = []
             for vertex in self._iter_nearest_first(parents):
@@ -173,11 +195,13 @@ class LinearSteps:
             yield from ((z,) for z in map(self._residual, later) if z and not z.blocks & error)
 
     def _iter_nearest_first(self, start: list[int]) -> Iterator[int]:
-        indexed = self.setting.graph.indexed
-        yield from start
+        """These vertices, then their parents, their children, and all the others."""
+        indexed, seen = self.setting.graph.indexed, set()
         near = (u for side in (indexed.parents, indexed.children) for vertex in start for u in side[vertex])
-        ordered = dict.fromkeys(chain(start, near, range(len(indexed.parents))))
-        yield from islice(ordered, len(start), None)
+        for vertex in chain(start, near, range(len(indexed.parents))):
+            if vertex not in seen:
+                seen.add(vertex)
+                yield vertex
 
     def _iter_tuples(self, wanted: int, error: int, size: int) -> Iterator[Instrument]:
         """Instruments of a higher order: tuples that have a wanted block in common, and none of the error."""
@@ -194,19 +218,25 @@ class LinearSteps:
                 if not common_blocks(instrument) & error:
                     yield instrument
 
-    def _iter_regression_tuples(
-        self, parents: list[int], wanted: int, error: int, size: int
-    ) -> Iterator[Instrument]:
-        """Instruments of a higher order that begin with a row of C⁻¹ times the variables.
+    def _iter_regression_residuals(
+        self, head: int, parents: list[int], wanted: int, fixed: tuple[int, ...]
+    ) -> Iterator[Combination]:
+        """For the vertices near these parents, the residual of a regression on all the others that matter.
 
-        That vector is (I − Λ) Ω⁻¹ times the noise, so its entry at a vertex holds only the noise in the
-        districts of the vertex and of its children. The row is zero outside those districts and their
-        parents, so it is a multiple of the cofactors of the covariances of these few.
+        The residuals are C⁻¹ times the variables, which is (I − Λ) Ω⁻¹ times the noise. So the one at a
+        vertex holds only the noise in the districts of the vertex and of its children. Its row of C⁻¹ is zero
+        outside those districts and their parents, so it is a multiple of the cofactors of the covariances of
+        these few. All this holds within any set of vertices that contains their ancestors. It holds as well
+        for the slice of a higher cumulant at `fixed` indices, if no noise of that set is independent of them.
         """
         setting, children = self.setting, self.setting.graph.indexed.children
         for vertex in islice(self._iter_nearest_first(parents), _MOST_REGRESSIONS):
-            noise = sorted({u for head in (vertex, *children[vertex]) for u in setting.district_of[head]})
-            blanket = sorted({u for head in noise for u in (head, *setting.parents[head])})
+            outside = ~setting.blocks_of((), fixed or (head, vertex))
+            heads = [u for u in (vertex, *children[vertex]) if not setting.above[u] & outside]
+            noise = sorted(
+                {w for u in heads for w in setting.district_of[u] if not setting.above[w] & outside}
+            )
+            blanket = sorted({w for u in noise for w in (u, *setting.parents[u])})
             blocks = setting.blocks_of(noise)
             if (
                 1 < len(blanket) <= _MOST_REGRESSIONS
@@ -214,19 +244,21 @@ class LinearSteps:
                 and setting.latent.isdisjoint(blanket)
             ):
                 without = {u: tuple([other for other in blanket if other != u]) for u in blanket}
-                terms = tuple(
-                    (u, (-1) ** i, (CovarianceMinor(without[vertex], without[u]),))
-                    for i, u in enumerate(blanket)
-                )
-                residual = Combination(terms, tuple(noise), (), blocks)
-                for other in (setting.variables[u] for u in noise):
-                    if not blocks & other.blocks & error:
-                        yield residual, *[other] * (size - 1)
+                cofactors = [MatrixMinor(without[vertex], without[u], fixed) for u in blanket]
+                terms = tuple((u, (-1) ** i, (cofactors[i],)) for i, u in enumerate(blanket))
+                yield Combination(terms, tuple(noise), (), blocks)
 
     def _solve(self, equation: _VertexEquation, orders: Sequence[int]) -> None:
         setting, unknown = self.setting, equation.unknown
         size = len(unknown)
+        if orders[0] == 2 and not any(x.noise or x.blocks & equation.error for _, x in unknown):
+            self._regress(equation)
+            return
         candidates = self._iter_instruments(equation, orders)
+        if size == 1:
+            if instrument := next((z for z in candidates if setting.is_nonzero((*z, unknown[0][1]))), None):
+                self._record(equation, [instrument], [0], [0])
+            return
         instruments: list[Instrument] = []
         rows: list[list[int]] = []
         count = size
@@ -235,10 +267,25 @@ class LinearSteps:
             rows += [[setting.cumulant((*z, x)) for _, x in unknown] for z in batch]
             chosen = pivot_columns(nmod_mat(rows, setting.prime).transpose())
             instruments, rows, count = [instruments[i] for i in chosen], [rows[i] for i in chosen], 2 * count
-        if len(rows) == size == 1:
-            self._record(equation, instruments, [0], [0])
-        elif rows:
+        if rows:
             self._solve_determined(equation, instruments, rows)
+
+    def _regress(self, equation: _VertexEquation) -> None:
+        """The parents are their own instruments. This needs no point, since no principal minor of C is zero.
+
+        Groups of parents that are uncorrelated with each other have separate regressions.
+        """
+        groups: dict[int, list[Regressor]] = {}  # by the blocks on which they depend
+        every_block = 0
+        for regressor in equation.unknown:
+            blocks, group = regressor.combination.blocks, [regressor]
+            for other in [other for other in groups if other & blocks] if blocks & every_block else ():
+                blocks, group = blocks | other, groups.pop(other) + group
+            groups[blocks] = group
+            every_block |= blocks
+        for group in sorted(groups.values(), key=len):
+            unknown, columns = sorted(group, key=lambda regressor: regressor.edge), list(range(len(group)))
+            self._record(equation._replace(unknown=unknown), [(x,) for _, x in unknown], columns, columns)
 
     def _solve_determined(
         self, equation: _VertexEquation, instruments: list[Instrument], rows: list[list[int]]
@@ -291,11 +338,12 @@ class LinearSteps:
     def _record(
         self, equation: _VertexEquation, instruments: list[Instrument], columns: list[int], solved: list[int]
     ) -> None:
+        """Keep the square system on these columns as the formula for the first of them, the `solved` ones."""
         known = [regressor for regressor in equation.known + equation.unknown if regressor.edge in self.known]
         unknown = [equation.unknown[j] for j in columns]
         system = LinearSystem(self.vocabulary, instruments, equation.response, unknown, known)
-        for column in solved:
-            self.learn(equation.unknown[column].edge, partial(system.formula, columns.index(column)))
+        for place, column in enumerate(solved):
+            self.learn(equation.unknown[column].edge, partial(system.formula, place))
 
     def _rank_bound(self, instruments: list[Instrument], parents: list[int]) -> int:
         """A proved bound on the rank of the cumulants of instruments with parents: the most disjoint treks.

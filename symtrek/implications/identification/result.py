@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -18,8 +17,10 @@ from symtrek.expressions import tree
 from symtrek.expressions.text import expression_text
 from symtrek.expressions.tree import Expression
 from symtrek.graphs.graph import Graph
-from symtrek.graphs.json_values import vertices_to_json
-from symtrek.implications.identification.higher_orders import OtherOrders, named_orders, try_more_orders
+from symtrek.graphs.json_values import graph_to_json, vertices_to_json
+from symtrek.implications.dimension import orders_in_words
+from symtrek.implications.identification.higher_orders import OtherOrders, count_to_json, try_more_orders
+from symtrek.implications.identification.report import Report
 from symtrek.implications.identification.scales import without_fixed_scales
 from symtrek.names import Vertex, quoted
 from symtrek.polynomials.parameters import Parameter
@@ -87,7 +88,10 @@ class EdgeIdentification(Answer, Displayed):
     @property
     def statement(self) -> Expression | None:
         """That the weight equals its formula, or that its polynomial is zero, whatever the scales are."""
-        if self.status is Identifiability.FIXED or (built := self.tree) is None:
+        return self._statement_of(self.tree)
+
+    def _statement_of(self, built: Expression | None) -> Expression | None:
+        if self.status is Identifiability.FIXED or built is None:
             return None
         if self.status is Identifiability.FINITE:
             equation = tree.equation(built, tree.number(0))
@@ -126,11 +130,11 @@ class EdgeIdentification(Answer, Displayed):
         """The result as a value that `json.dumps` takes. Expressions are text that `identity` reads."""
         text = expression_text(built) if (built := self.tree) else None
         has_several = self.status is Identifiability.FINITE
-        statement = self.statement
+        statement = self._statement_of(built)
         return {
             "edge": vertices_to_json(self.edge),
             "status": self.status,
-            "solutions": _count_to_json(self.solutions),
+            "solutions": count_to_json(self.solutions),
             "is_finite": self.is_finite,
             "evidence": self.evidence,
             "formula": None if has_several else text,
@@ -168,8 +172,8 @@ class Identification(Answer, Displayed):
     evidence : Evidence
         How the status, the number of solutions and the dimension are known. Each edge has its own.
     error_bound : Fraction
-        A bound on the chance that anything in the result is wrong. It is 1, which is no bound, if a number of
-        values was counted at a random point.
+        A bound on the chance that anything in the result is wrong. It is 1, which is no bound, if the values
+        of some weight were counted from equations that are too large for one.
     limit : str or None
         The limit that was reached, if some edge is undecided.
     more_orders : OtherOrders or None
@@ -189,6 +193,8 @@ class Identification(Answer, Displayed):
     limit: str | None
     _scales: Mapping[int, int] = field(hash=False)
     _seed: int = field(compare=False)
+    _max_terms: int = field(compare=False)
+    _timeout: float = field(compare=False)
     _seconds_left: float = field(compare=False)
 
     _read_instead = ".status"
@@ -224,7 +230,7 @@ class Identification(Answer, Displayed):
     @property
     def headline(self) -> str:
         """The status of the whole graph and its evidence, in words."""
-        orders = f"at {named_orders(self.orders)}"
+        orders = f"at {orders_in_words(self.orders)}"
         if self.status is Identifiability.UNDECIDED:
             settled = sum(found.status is not Identifiability.UNDECIDED for found in self.edges)
             finite = ", and finitely many solutions" * (self.dimension == 0)
@@ -247,51 +253,51 @@ class Identification(Answer, Displayed):
             notes["unseen"] = f"no observed vertex descends from {', '.join(unseen)}"
         if self.more_orders:
             notes["orders"] = self.more_orders.sentence
-        if self.error_bound == 1:
-            notes["probable"] = "what is probable was found at one random point, with no bound on the error"
+        if (bound := rounded_up(self.error_bound)) == "1":
+            notes["probable"] = (
+                "what is probable was found at a random point, from equations too large for a bound on the "
+                "error; another seed gives an independent check"
+            )
         elif self.error_bound:
-            bound = rounded_up(self.error_bound)
             notes["probable"] = f"what is probable rests on random points (chance of error at most {bound})"
         notes["generic"] = "this holds for almost all values of the parameters"
         if any(found.status is Identifiability.FINITE for found in self.edges):
             notes["generic"] += ", and counts complex solutions"
         if higher := [order for order in self.orders if order > 2]:
             notes["assumes"] = (
-                f"the noise is not Gaussian, and at {named_orders(higher)} its "
+                f"the noise is not Gaussian, and at {orders_in_words(higher)} its "
                 "cumulants are generic within a vertex or a multidirected edge, and zero elsewhere"
             )
         return notes
 
     def to_json(self) -> dict[str, Any]:
         """The result as a value that `json.dumps` takes."""
+        report = Report(self)
         return {
             "status": self.status,
+            "graph": graph_to_json(self.graph),
             "orders": list(self.orders),
-            "solutions": _count_to_json(self.solutions),
+            "solutions": count_to_json(self.solutions),
             "dimension": self.dimension,
             "evidence": self.evidence,
             "error_bound": rounded_up(self.error_bound),
             "limit": self.limit,
             "scales": list(map(vertices_to_json, self.scales)),
-            "edges": [found.to_json() for found in self.edges],
+            "edges": [written for _, written in report.iter_edges(EdgeIdentification.to_json)],
             "more_orders": self.more_orders and self.more_orders.to_json(),
-            "notes": self.notes,
+            "notes": report.notes,
         }
 
     def __repr__(self) -> str:
         widths = (len(" -> ".join(map(quoted, found.edge))) for found in self.edges)
         width = max((width for width in widths if width <= _WIDEST_EDGE), default=0)
-        lines = [found.line(width) for found in self.edges] or ["the graph has no directed edge"]
-        return "\n  ".join(
-            [self.headline, *lines, *(f"{topic:9} {note}" for topic, note in self.notes.items())]
-        )
+        report = Report(self)
+        lines = [line for _, line in report.iter_edges(lambda found: found.line(width))]
+        notes = [f"{topic:9} {note}" for topic, note in report.notes.items()]
+        return "\n  ".join([self.headline, *(lines or ["the graph has no directed edge"]), *notes])
 
 
 def _in_sympy(expression: Expression | None) -> Any:
     from symtrek.implications.identification.as_sympy import formula_to_sympy
 
     return expression and formula_to_sympy(expression)
-
-
-def _count_to_json(count: float | None) -> float | str | None:
-    return "infinite" if count == math.inf else count

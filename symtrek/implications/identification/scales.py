@@ -9,6 +9,7 @@ from symtrek.errors import QueryError, option
 from symtrek.expressions import tree
 from symtrek.expressions.tree import Expression
 from symtrek.graphs.graph import Graph
+from symtrek.implications.identification.formulas import parts_outside_minors
 from symtrek.names import quoted
 from symtrek.polynomials.parameters import Parameter
 
@@ -17,7 +18,7 @@ def choose_scales(graph: Graph, requested: Any = ()) -> dict[int, int]:
     """For each latent vertex with an observed descendant, the child whose edge gets the weight 1.
 
     Following these edges from any latent vertex leads to an observed one, which is why they can all be set to
-    1 at once. Unless the user chose, a child with no other parent is preferred, then the first by name.
+    1 at once. Unless the user chose, the child is the first of those with the fewest parents.
     """
     indexed, latent = graph.indexed, set(map(graph.index, graph.latent))
     chosen = _requested_scales(graph, latent, requested)
@@ -32,7 +33,8 @@ def choose_scales(graph: Graph, requested: Any = ()) -> dict[int, int]:
             break
         scales |= found
         latent -= found.keys()
-    for vertex in sorted(latent & chosen.keys()):
+    if stranded := latent & chosen.keys():
+        vertex = min(stranded)
         raise QueryError(
             f"the edges in {option('scale')} must lead from each latent vertex to an observed one, "
             f"but {quoted(graph.names[vertex])} -> {quoted(graph.names[chosen[vertex]])} does not"
@@ -75,10 +77,12 @@ def without_fixed_scales(expression: Expression, graph: Graph, scales: Mapping[i
         return factors
 
     rewritten: dict[Expression, Expression] = {}
-    for part in tree.bottom_up([expression], lambda part: part.parts):
-        if not isinstance(part.detail, Parameter):
+    for part in tree.bottom_up([expression], parts_outside_minors):
+        if not isinstance(part.detail, Parameter) and not parts_outside_minors(part):
+            rewritten[part] = part
+        elif not isinstance(part.detail, Parameter):
             parts = tuple(rewritten[inner] for inner in part.parts)
-            rewritten[part] = Expression(part.operation, parts, part.detail, part.sides)
+            rewritten[part] = Expression(part.operation, parts, part.detail)
         elif part.detail.kind == "lam":
             tail, head = map(scale_of, part.detail.names)
             rewritten[part] = tree.times([part, *head, *(tree.power(f, tree.number(-1)) for f in tail)])

@@ -6,7 +6,7 @@ import math
 import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
@@ -16,6 +16,7 @@ from symtrek.algebra.error_bounds import LARGE_PRIMES
 from symtrek.algebra.model import Model
 from symtrek.algebra.model_at import ModelAt
 from symtrek.algebra.support import Support
+from symtrek.errors import Undecided, option
 from symtrek.graphs.graph import Graph
 from symtrek.implications.identification.sparse import connected_groups
 from symtrek.limits import Budget
@@ -23,15 +24,16 @@ from symtrek.limits import Budget
 Arc: TypeAlias = tuple[int, int]  # a directed edge, as the positions of its parent and its child
 
 
-class CovarianceMinor(NamedTuple):
-    """A minor of the covariance matrix."""
+class MatrixMinor(NamedTuple):
+    """A minor of the covariance matrix, or of the slice of a higher cumulant at some fixed indices."""
 
     rows: tuple[int, ...]
     columns: tuple[int, ...]
+    fixed: tuple[int, ...]
 
 
 #: A variable, its sign, and the factors of its coefficient, where an edge stands for its weight.
-Summand: TypeAlias = tuple[int, int, tuple[Arc | CovarianceMinor, ...]]
+Summand: TypeAlias = tuple[int, int, tuple[Arc | MatrixMinor, ...]]
 
 
 @dataclass(slots=True, eq=False)
@@ -81,7 +83,8 @@ class Setting:
         self.prime = prime = _prime_for(seed)
         self.source = source = random.Random(2 * seed + 1 << 64)  # not the stream that gave the prime
         fixed = {self.model.weight(*edge) for edge in scales.items()}
-        self.at = ModelAt(self.model, prime, lambda p: 1 if p in fixed else source.randrange(prime), budget)
+        self._values = cache(lambda parameter: 1 if parameter in fixed else source.randrange(prime))
+        self.at = ModelAt(self.model, prime, self._values, budget)
 
         vertices = range(len(graph.vertices))
         support = Support(self.model)
@@ -89,7 +92,12 @@ class Setting:
         self.order = graph.indexed.in_topological_order(vertices)
         self.variables = [Combination(((v, 1, ()),), (), (v,), self.above[v]) for v in vertices]
         self._cumulants: dict[tuple[Combination, ...], int] = {}
-        self._factors: dict[Arc | CovarianceMinor, int] = {}
+        self._factors: dict[Arc | MatrixMinor, int] = {}
+
+    def forget(self) -> None:
+        """Free the memory of the cumulants that have been computed. The point stays the same."""
+        self.at = ModelAt(self.model, self.prime, self._values, self.budget)
+        self._cumulants.clear()
 
     def blocks_of(self, noise: Iterable[int], variables: Iterable[int] = ()) -> int:
         """The blocks on which these noise terms and these variables depend."""
@@ -104,10 +112,11 @@ class Setting:
         """The weight of an edge at the point."""
         return int(self.at.value(self.model.weight(*edge)))
 
-    def _factor(self, factor: Arc | CovarianceMinor) -> int:
+    def _factor(self, factor: Arc | MatrixMinor) -> int:
         if factor not in self._factors:
-            if isinstance(factor, CovarianceMinor):
-                cells = [[self.at.cumulant((u, v)) for v in factor.columns] for u in factor.rows]
+            if isinstance(factor, MatrixMinor):
+                rows, columns, fixed = factor
+                cells = [[self.at.cumulant((*fixed, u, v)) for v in columns] for u in rows]
                 self._factors[factor] = int(nmod_mat(cells, self.prime).det())
             else:
                 self._factors[factor] = self.weight(factor)
@@ -130,6 +139,16 @@ class Setting:
             self.budget.check_items(len(self._cumulants) // 2, "the system of equations")
         return self._cumulants[combinations]
 
+    def is_nonzero(self, combinations: tuple[Combination, ...]) -> bool:
+        """Whether their joint cumulant is seen not to vanish. For variables, a trek is enough to show it."""
+        are_variables = all(len(combination.terms) == 1 for combination in combinations)
+        return bool(common_blocks(combinations) and (are_variables or self.cumulant(combinations)))
+
+    @property
+    def bits_of_minor(self) -> int:
+        """A minor of I − Λ has at most 2 to this power terms, as each takes one entry from each column."""
+        return sum(len(parents).bit_length() for parents in self.parents)
+
     @cached_property
     def district_of(self) -> dict[int, list[int]]:
         """For each vertex, all those that a chain of multidirected edges joins to it."""
@@ -141,13 +160,22 @@ class Setting:
         """The same point on the graph that keeps only the edges out of latent vertices."""
         graph = self.graph
         edges = [edge for edge in graph.edges if graph.index(edge[0]) in self.latent]
-        return ModelAt(Model(Graph(edges, vertices=graph.vertices)), self.prime, self.at.value, self.budget)
+        return ModelAt(Model(Graph(edges, vertices=graph.vertices)), self.prime, self._values, self.budget)
 
     def sources(self, vertex: int) -> Mapping[int, int]:
         """The noise terms, with their coefficients, that reach an observed vertex through no other one."""
         return (
             {vertex: 1} if self.latent.isdisjoint(self.parents[vertex]) else self.latent_part.column(vertex)
         )
+
+
+def cycles_of(graph: Graph) -> list[tuple[int, ...]]:
+    """The strong components with more than one vertex."""
+    return [component for vertex, component in graph.indexed.component_of.items() if vertex == component[0]]
+
+
+def not_generic() -> Undecided:
+    return Undecided(f"the random point is not generic; try another {option('seed')}")
 
 
 def common_blocks(combinations: Sequence[Combination]) -> int:

@@ -41,11 +41,11 @@ class Tangent:
     proved: set[Arc]  # those for which being finite or free is proved
     is_dimension_proved: bool
     error_bound: Fraction  # for all that is not proved
-    links: list[list[Arc]]  # the weights in each row of a basis of the rows
+    links: list[tuple[Index, list[Arc]]]  # a basis of the rows, each with the weights that occur in it
 
 
 def tangent_space(setting: Setting, edges: list[Arc]) -> Tangent:
-    """Classify these edges, given that the weights of all others are fixed or identified."""
+    """Classify these edges, given that the weights of all others are fixed or have finitely many values."""
     jacobian = _Jacobian(setting)
     noise = jacobian.latent_noise()
     columns = [*map(jacobian.product, noise), *map(jacobian.column, edges)]
@@ -55,10 +55,10 @@ def tangent_space(setting: Setting, edges: list[Arc]) -> Tangent:
             if not jacobian.is_free(index):
                 rows[index][j] = value
     echelon, independent = ReducedEchelon(setting.prime), []
-    for row in sorted(rows.values(), key=len):
+    for index, row in sorted(rows.items(), key=lambda pair: len(pair[1])):
         setting.budget.check_time()
         if echelon.add(row):
-            independent.append(row)
+            independent.append(index)
             if len(independent) % 100 == 0:
                 setting.budget.check_items(sum(map(len, echelon.rows.values())) // 4, _WHAT)
 
@@ -86,7 +86,7 @@ def tangent_space(setting: Setting, edges: list[Arc]) -> Tangent:
         proved={edge for j, edge in place if j in proved},
         is_dimension_proved=is_dimension_proved,
         error_bound=_error_bound(setting, len(noise) + len(setting.graph.edges)),
-        links=[[edges[j - first] for j in row if j >= first] for row in independent],
+        links=[(index, [edges[j - first] for j in rows[index] if j >= first]) for index in independent],
     )
 
 
@@ -98,8 +98,8 @@ def _error_bound(setting: Setting, columns: int) -> Fraction:
     at most (k!)²·nᵏ products of a noise cumulant and k + 1 minors of I − Λ.
     """
     vertices, order = len(setting.parents), setting.orders[-1]
-    minor_bits = sum(len(parents).bit_length() for parents in setting.parents)
-    bits = (order + 1) * minor_bits + (math.factorial(order) ** 2 * vertices**order * columns).bit_length()
+    products = math.factorial(order) ** 2 * vertices**order
+    bits = (order + 1) * setting.bits_of_minor + (products * columns).bit_length()
     minor = Extent(columns * ((order + 1) * vertices + 1), columns * bits)
     return min((columns + 2) * chance_of_zero(minor, LARGE_PRIMES), Fraction(1))
 
