@@ -39,7 +39,7 @@ from symtrek.graphs.choices import (
     without_last,
 )
 
-TERMS_PER_REDUCTION = 1 << (64 - 2 * SMALL_PRIMES.bits)  # so many products and one residue fit in 64 bits
+_TERMS_PER_REDUCTION = 1 << (64 - 2 * SMALL_PRIMES.bits)  # so many products and one residue fit in 64 bits
 _PRODUCTS_AT_ONCE = 1 << 17  # enough to outweigh the cost of a call, and few enough to stay in cache
 _CELLS_IN_CACHE = 1 << 20  # the residues in a table, unless 64 graphs need more
 _MOST_CELLS = 1 << 22  # unless one graph needs more
@@ -163,7 +163,7 @@ def _inverse(graphs: GraphBatch, point: BatchPoint) -> Residues:
     """[u, v, graph]: (I − Λ)⁻¹ times det(I − Λ). If all edges ascend, by substitution in B = I + BΛ."""
     weights = graphs.adjacency() * point.weights[:, :, None]
     if not graphs.is_ascending:
-        return _adjugate(weights, point.prime)
+        return adjugate(weights, point.prime)
     inverse = np.zeros_like(weights)
     for v in range(graphs.vertices):
         inverse[:v, v] = reduce_modulo((inverse[:v, :v] * weights[:v, v]).sum(axis=1), point.prime)
@@ -171,17 +171,18 @@ def _inverse(graphs: GraphBatch, point: BatchPoint) -> Residues:
     return inverse
 
 
-def _adjugate(weights: Residues, prime: int) -> Residues:
+def adjugate(weights: Residues, prime: int) -> Residues:
     """[u, v, graph]: adj(I − Λ), by the recurrence of Faddeev and LeVerrier for the terms of adj(xI − Λ)."""
     diagonal = np.arange(len(weights))
     term = np.zeros_like(weights)
     term[diagonal, diagonal] = 1
-    adjugate = term.copy()
+    total = term.copy()
     for step in range(1, len(weights)):
-        term = reduce_modulo((weights[:, :, None] * term).sum(axis=1), prime)
-        term[diagonal, diagonal] += reduce_modulo(term.trace() * np.uint64(pow(-step, -1, prime)), prime)
-        adjugate += reduce_modulo(term, prime)
-    return reduce_modulo(adjugate, prime)
+        term = contract(weights.swapaxes(0, 1), term, prime)
+        trace = reduce_modulo(term.trace(), prime)
+        term[diagonal, diagonal] += reduce_modulo(trace * np.uint64(pow(-step, -1, prime)), prime)
+        total += reduce_modulo(term, prime)
+    return reduce_modulo(total, prime)
 
 
 def _noise(graphs: GraphBatch, order: int, point: BatchPoint, *, moments: bool) -> Residues:
@@ -208,7 +209,7 @@ def sums_of_products(
 ) -> Residues:
     """[i, graph]: the sum over t of a[a_rows[t, i], graph] · b[b_rows[t, i], graph]."""
     terms, count = a_rows.shape
-    groups = -(-terms // TERMS_PER_REDUCTION)
+    groups = -(-terms // _TERMS_PER_REDUCTION)
     group = -(-terms // groups)
     step = max(1, _PRODUCTS_AT_ONCE // (group * a.shape[1]))
     sums = np.empty((count, a.shape[1]), dtype=np.uint64)
@@ -221,6 +222,16 @@ def sums_of_products(
                 products[0] += sums[rows]
             reduce_modulo(np.add.reduce(products, axis=0, out=sums[rows]), prime)
     return sums
+
+
+def contract(a: Residues, b: Residues, prime: int) -> Residues:
+    """[i, j, graph]: the sum over t of a[t, i, graph] · b[t, j, graph]."""
+    total = np.zeros((a.shape[1], *b.shape[1:]), dtype=np.uint64)
+    for start in range(0, len(a), _TERMS_PER_REDUCTION):
+        some = slice(start, start + _TERMS_PER_REDUCTION)
+        total += np.einsum("tig,tjg->ijg", a[some], b[some])
+        reduce_modulo(total, prime)
+    return total
 
 
 def reduce_modulo(values: Residues, prime: int) -> Residues:

@@ -8,15 +8,15 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Sequence
-from functools import cache, lru_cache, reduce
+from functools import lru_cache, reduce
 from itertools import combinations
 
 import numpy as np
 
-from symtrek.algebra.batch import TERMS_PER_REDUCTION, Residues, reduce_modulo, sums_of_products
+from symtrek.algebra.batch import Residues, adjugate, contract, reduce_modulo, sums_of_products
 from symtrek.algebra.error_bounds import SMALL_PRIMES
 from symtrek.algebra.residue_vectors import ResidueVector
-from symtrek.graphs.choices import IndexArray, count_multisets, number_multisets
+from symtrek.graphs.choices import IndexArray, count_multisets, multiset_of_each_tuple
 from symtrek.graphs.pools import PooledGraphs, PoolShape
 from symtrek.limits import Budget
 from symtrek.polynomials.moment_formula import MomentFormula
@@ -56,9 +56,11 @@ class PooledMinors:
         return self._generator.integers(self._prime, size=shape, dtype=np.uint64)
 
     def _inverse(self) -> Residues:
-        """[u, v, graph]: B = (I − Λ)⁻¹, by substitution in B = I + ΛB."""
+        """[u, v, graph]: B = (I − Λ)⁻¹, by substitution in B = I + ΛB. With cycles, adj(I − Λ) stands in."""
         count = self._graphs.shape.vertices
         weights = self._graphs.edges * self._random(count, count, 1)
+        if self._graphs.shape.cyclic:
+            return adjugate(weights, self._prime)
         inverse = np.zeros_like(weights)
         for u in reversed(range(count)):
             later = slice(u + 1, None)
@@ -95,7 +97,7 @@ class PooledMinors:
             on_edges = self._random(shape.multidirected, count_multisets(shape.edge_order, order))
             self._noise[order] = (
                 self._random(shape.vertices, 1, 1),
-                on_edges[:, _multiset_of_each_index(shape.edge_order, order)],
+                on_edges[:, multiset_of_each_tuple(shape.edge_order, order).ravel()],
             )
         return self._noise[order]
 
@@ -104,13 +106,7 @@ class PooledMinors:
         return reduce_modulo(a[:, :, None] * b[:, None], self._prime).reshape(len(b), -1, b.shape[-1])
 
     def _contract(self, a: Residues, b: Residues) -> Residues:
-        """[i, j, graph]: the sum over t of a[t, i, graph] · b[t, j, graph]."""
-        total = np.zeros((a.shape[1], *b.shape[1:]), dtype=np.uint64)
-        for start in range(0, len(a), TERMS_PER_REDUCTION):
-            some = slice(start, start + TERMS_PER_REDUCTION)
-            total += np.einsum("tig,tjg->ijg", a[some], b[some])
-            reduce_modulo(total, self._prime)
-        return total
+        return contract(a, b, self._prime)
 
 
 def count_pooled_products(shape: PoolShape, sides: Sequence[int], *, moments: bool) -> int:
@@ -123,11 +119,6 @@ def count_pooled_products(shape: PoolShape, sides: Sequence[int], *, moments: bo
     on_edges = shape.multidirected * len(sides) * math.prod(max(shape.edge_order, w) for w in widths)
     blocks = 2 ** len(sides) if moments and len(sides) > 3 else 0
     return terms + math.prod(widths) * (shape.vertices // 2 + blocks) + on_edges * (3 if blocks else 2)
-
-
-@cache
-def _multiset_of_each_index(letters: int, order: int) -> IndexArray:
-    return number_multisets(letters, np.indices((letters,) * order).reshape(order, -1).T)
 
 
 @lru_cache(maxsize=32)

@@ -45,7 +45,7 @@ def falsify(
 ) -> Falsification:
     """Test a claim on random cases, and shrink the first counterexample.
 
-    Hypothesis draws first. A claim of facts about acyclic graphs then gets millions of cases in batches,
+    Hypothesis draws first. A claim of facts then gets millions of cases in batches,
     where minors are evaluated modulo random primes. A counterexample is always decided again, exactly.
 
     Parameters

@@ -120,7 +120,7 @@ class _ZeroTables:
     def _tabulate(self, fact: Vanishes | VanishesOnCanonicalDag) -> list[NDArray[np.bool_]]:
         """By size, [choice of the job, graph]."""
         job, graphs = self._job, self._graphs
-        table = FactTable(True, len(fact.positions(job.order)), fact.moments, as_printed=False)
+        table = FactTable(Vanishes, len(fact.positions(job.order)), fact.moments, as_printed=False)
         kernel = BatchMinors(job.vertices, table.order, len(self.sides), moments=fact.moments)
         points = [random_point(job.vertices, table.order, self._source) for _ in range(self._points)]
         if isinstance(fact, Vanishes):

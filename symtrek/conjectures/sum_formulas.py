@@ -26,7 +26,7 @@ from symtrek.algebra.error_bounds import SMALL_PRIMES, Extent, chance_of_zero
 from symtrek.algebra.model import Model
 from symtrek.algebra.model_at import ModelAt
 from symtrek.conjectures.facts import Fact, SumIsDeterminant, literal_case
-from symtrek.graphs.choices import IndexArray, multisets, number_multisets
+from symtrek.graphs.choices import multiset_of_each_tuple, multisets
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor, is_signed
 from symtrek.polynomials.parameters import Parameter
@@ -53,9 +53,8 @@ def count_cells(vertices: int, order: int, size: int) -> int:
 def chance_of_false_equality(vertices: int, order: int, size: int, *, moments: bool) -> Fraction:
     """At one point. The bounds of a minor hold for each sum too, and the xⱼ raise the degree by k."""
     chance = chance_of_false_zero(vertices, order, size, moments=moments)
-    return chance + chance_of_zero(
-        Extent(order, SMALL_PRIMES.bits), SMALL_PRIMES
-    )  # a difference doubles them
+    # The difference of two totals has coefficients twice as large, which allows one more prime factor.
+    return chance + chance_of_zero(Extent(order, SMALL_PRIMES.bits), SMALL_PRIMES)
 
 
 def formula_holds(fact: Fact, graph: Graph, order: int, size: int, *, point: str) -> bool:
@@ -170,7 +169,7 @@ class SumsAt:
     def _dense(self, model: ModelAt, order: int, moments: bool) -> Residues:
         entry = model.moment if moments else model.cumulant
         entries = np.array([entry(tuple(index)) for index in multisets(self._vertices, order).tolist()])
-        return entries.astype(np.uint64)[_multiset_numbers(self._vertices, order)]
+        return entries.astype(np.uint64)[multiset_of_each_tuple(self._vertices, order)]
 
     def _list_disjoint_paths(self, count: int) -> Residues:
         """[4, tuple of disjoint paths]: its sources and ends in base p, its vertices, and its monomial."""
@@ -191,12 +190,6 @@ class SumsAt:
 
 
 _sums_at = lru_cache(maxsize=32)(SumsAt)
-
-
-@lru_cache(maxsize=32)
-def _multiset_numbers(vertices: int, length: int) -> IndexArray:
-    """For each tuple of vertices, where it stands in `multisets`."""
-    return number_multisets(vertices, np.moveaxis(np.indices((vertices,) * length), 0, -1))
 
 
 @lru_cache(maxsize=32)

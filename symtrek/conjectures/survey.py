@@ -143,7 +143,9 @@ def survey(
 
 
 def is_vectorized(claim: Claim, order: int) -> bool:
-    return Job(claim, order, vertices=1, size=1).vectorized
+    """Separators are left to screening, which seeks one only where the claim's truth depends on it."""
+    job = Job(claim, order, vertices=1, size=1)
+    return not job.reads_separators and job.vectorized
 
 
 def _search_vectorized(found: Survey, levels: Iterator[list[Job]], work: int) -> None:

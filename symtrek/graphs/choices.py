@@ -49,6 +49,12 @@ def number_multisets(letters: int, rows: IndexArray) -> IndexArray:
     return numbers
 
 
+@lru_cache(maxsize=32)
+def multiset_of_each_tuple(letters: int, length: int) -> IndexArray:
+    """With one axis for each place of a tuple: where the tuple, once sorted, stands in `multisets`."""
+    return number_multisets(letters, np.moveaxis(np.indices((letters,) * length), 0, -1))
+
+
 @cache
 def _later(letters: int, length: int) -> IndexArray:
     """For each letter, how many multisets of this length use only later ones."""

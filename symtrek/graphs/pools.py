@@ -1,4 +1,4 @@
-"""Many acyclic graphs as arrays, each with its own family of sides, for the kernels of a random search."""
+"""Many graphs as arrays, each with its own family of sides, for the kernels of a random search."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ class PoolShape:
     size: int
     multidirected: int = 0  # the most multidirected edges
     edge_order: int = 2  # the most vertices on one of them
+    cyclic: bool = False  # whether there may be cycles; if not, each edge goes from lower to higher
 
     @property
     def order(self) -> int:
@@ -42,7 +43,7 @@ class PoolShape:
 
 @dataclass(frozen=True, eq=False)
 class PooledGraphs:
-    """Graphs on the positions 0..p−1, each edge from lower to higher, with a pool of vertices for each side.
+    """Graphs on the positions 0..p−1, with a pool of vertices for each side.
 
     A case takes `size` vertices from each pool. So the cases on one graph share most of their entries and
     paths, and a table of results has the axes [choice of side 1, …, choice of side k, graph].

@@ -27,7 +27,7 @@ from symtrek.graphs.minor import is_signed
 
 Bits = NDArray[np.uint64]
 
-_EVERY_GRAPH = ~np.uint64(0)
+EVERY_GRAPH = ~np.uint64(0)
 
 
 class BatchSystems:
@@ -79,7 +79,7 @@ def _linkage_by_paths(edges: Bits, sets: list[tuple[int, ...]]) -> Bits:
     """
     number = {frozenset(members): i for i, members in enumerate(sets)}
     linked = np.zeros((len(sets), len(sets), edges.shape[-1]), dtype=np.uint64)
-    linked[range(len(sets)), range(len(sets))] = _EVERY_GRAPH
+    linked[range(len(sets)), range(len(sets))] = EVERY_GRAPH
     for v, u in itertools.combinations(reversed(range(len(edges))), 2):
         free = [starts for starts in number if v in starts and u not in starts]
         moved = [number[starts - {v} | {u}] for starts in free]
@@ -90,16 +90,21 @@ def _linkage_by_paths(edges: Bits, sets: list[tuple[int, ...]]) -> Bits:
 def _linkage_by_cuts(edges: Bits, sets: list[tuple[int, ...]]) -> Bits:
     """The same for any graph. By Menger's theorem, n paths exist unless n − 1 vertices meet every path."""
     vertices, rows = len(edges), np.array(sets)
-    linked = np.full((len(sets), len(sets), edges.shape[-1]), _EVERY_GRAPH)
+    linked = np.full((len(sets), len(sets), edges.shape[-1]), EVERY_GRAPH)
     for cut in map(list, itertools.combinations(range(vertices), rows.shape[1] - 1)):
-        reach = edges.copy()
-        reach[range(vertices), range(vertices)] = _EVERY_GRAPH
-        reach[cut] = reach[:, cut] = 0
-        for through in range(vertices):  # Warshall's transitive closure
-            reach |= reach[:, through, None] & reach[through]
-        from_sources = np.bitwise_or.reduce(reach[rows], axis=1)
+        from_sources = np.bitwise_or.reduce(paths_avoiding(edges, cut)[rows], axis=1)
         linked &= np.bitwise_or.reduce(from_sources[:, rows], axis=2)
     return linked
+
+
+def paths_avoiding(edges: Bits, cut: list[int]) -> Bits:
+    """[u, v]: whether a path from u to v has no vertex in the cut, by Warshall's transitive closure."""
+    vertices, reach = range(len(edges)), edges.copy()
+    reach[vertices, vertices] = EVERY_GRAPH
+    reach[cut] = reach[:, cut] = 0
+    for through in vertices:
+        reach |= reach[:, through, None] & reach[through]
+    return reach
 
 
 def _tops(graphs: GraphBatch, order: int, *, moments: bool) -> Bits:

@@ -16,15 +16,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symtrek.graphs.batch import pack, unpack
-from symtrek.graphs.choices import IndexArray, count_multisets, multisets, number_multisets, with_letter
+from symtrek.graphs.choices import (
+    IndexArray,
+    count_multisets,
+    multiset_of_each_tuple,
+    multisets,
+    number_multisets,
+    with_letter,
+)
 from symtrek.graphs.minor import is_signed
 from symtrek.graphs.pools import PooledGraphs, PoolShape, subsets
-from symtrek.treks.batch import Bits
+from symtrek.treks.batch import EVERY_GRAPH, Bits
 from symtrek.treks.conjunctions import AxisNames, count_conjunctions, satisfiable
 
 _WORD = "word"  # the axis of the packed graphs; the choices of a side are named by its position
 _MOST_PATTERNS = 400
 _OUT_OF_REACH = 1 << 62
+_PASSES = 8  # with cycles, finding what each top reaches takes about so many times as long
 _OPERATIONS_PER_JOIN = 50_000  # what the calls of one join cost, in operations for each 64 graphs
 
 
@@ -102,32 +110,57 @@ class PooledTreks:
         """
         cuts = self._first_vertex + subsets(self._shape.vertices, size)
         is_cut = (cuts == np.arange(self._tops)[:, None, None]).any(axis=2)
-        passable = np.where(is_cut, np.uint64(0), ~np.uint64(0))[:, None, :, None]
+        passable = np.where(is_cut, np.uint64(0), EVERY_GRAPH)[:, None, :, None]
         reach: Bits = ends[:, :, None] & passable
-        for top in reversed(range(self._tops - 1)):
-            onward = np.bitwise_or.reduce(reach[top + 1 :] & self._steps[top, top + 1 :, None, None])
-            reach[top] |= onward & passable[top] if signed else onward
-        return reach
+        cyclic = self._shape.cyclic
+        while True:  # one pass is enough if every edge ascends
+            before = reach.copy() if cyclic else reach
+            for top in reversed(range(self._tops)):
+                heads = slice(0 if cyclic else top + 1, None)
+                onward = np.bitwise_or.reduce(reach[heads] & self._steps[top, heads, None, None])
+                reach[top] |= onward & passable[top] if signed else onward
+            if not cyclic or np.array_equal(before, reach):
+                return reach
 
     def _link(self, sides: list[Bits], *, disjoint: bool) -> list[Bits]:
-        """By side, [word, choice, multiset of tops]: whether paths join the tops one to one to the ends.
+        """By side, [word, choice, multiset of tops]: whether paths join the tops one to one to the ends."""
+        link = self._link_by_cuts if self._shape.cyclic else self._link_by_paths
+        linked = link(np.concatenate(sides, axis=1), disjoint=disjoint)
+        return np.split(linked.T, np.cumsum([side.shape[1] for side in sides])[:-1], axis=1)
+
+    def _link_by_paths(self, ends: Bits, *, disjoint: bool) -> Bits:
+        """[multiset of tops, set of ends, word], if every edge ascends.
 
         The paths grow backwards, the highest vertex first. Whatever they have left behind then lies above
         the vertex that moves, so a step to a parent can only collide with where another path now starts.
         """
-        size, ends = self._shape.size, np.concatenate(sides, axis=1)
+        size = self._shape.size
         starts = multisets(self._tops, size)
-        linked = np.bitwise_and.reduce(ends[starts.T])
+        linked: Bits = np.bitwise_and.reduce(ends[starts.T])
         linked[(starts[:, 1:] == starts[:, :-1]).any(axis=1)] = 0
         for v, u, before, after in _moves(self._tops, self._first_vertex, size, disjoint):
             linked[after] |= linked[before] & self._steps[u, v]
-        return np.split(linked.T, np.cumsum([side.shape[1] for side in sides])[:-1], axis=1)
+        return linked
+
+    def _link_by_cuts(self, ends: Bits, *, disjoint: bool) -> Bits:
+        """The same for any graph, by the theorems of Menger and Hall.
+
+        The tops can be linked unless, for some m of them, m − 1 vertices block all their paths.
+        """
+        linked = np.full((1, *ends.shape[1:]), EVERY_GRAPH)
+        for count in range(1, self._shape.size + 1):
+            starts = multisets(self._tops, count)
+            fewer = [number_multisets(self._tops, np.delete(starts, i, axis=1)) for i in range(count)]
+            linked = np.bitwise_and.reduce(linked[np.array(fewer)])
+            for reach in np.moveaxis(self._reaching(ends, count - 1, signed=disjoint), 2, 0).copy():
+                linked &= np.bitwise_or.reduce(reach[starts.T])
+        return linked
 
     def _agree(self, linkages: list[Bits], size: int, *, moments: bool) -> Bits:
         """[word, choice of each side]: whether some tops for so many treks suit every side."""
         order = len(linkages)
         if _splits(order, moments):
-            linkages = [table[:, :, _multiset_of_each_tuple(self._tops, size)] for table in linkages]
+            linkages = [table[:, :, multiset_of_each_tuple(self._tops, size)] for table in linkages]
         found = np.zeros((len(linkages[0]), *(table.shape[1] for table in linkages)), dtype=np.uint64)
         for axes in _patterns(order, size, _splits(order, moments)):
             found |= satisfiable(list(zip(axes, linkages, strict=True)), (_WORD, *range(order)))
@@ -144,7 +177,11 @@ def count_system_operations(shape: PoolShape, sides: Sequence[int], *, moments: 
     if split and count_multisets(len(_partitions(tuple(range(order)))), size) > _MOST_PATTERNS:
         return _OUT_OF_REACH
     choices: dict[Hashable, int] = {_WORD: 1} | {place: shape.choices[j] for place, j in enumerate(sides)}
-    total = 2 * tops**2 * count_multisets(tops, size - 1) * sum(choices.values())
+    linking = 2 * tops**2 * count_multisets(tops, size - 1)
+    if shape.cyclic:
+        cuts = math.comb(shape.vertices, size - 1)
+        linking = cuts * (_PASSES * tops**2 + 2 * size * count_multisets(tops, size))
+    total = linking * sum(choices.values())
     for axes in _patterns(order, size, split):
         lengths = {name: tops if split else count_multisets(tops, size) for names in axes for name in names}
         total += count_conjunctions(axes, tuple(choices), lengths | choices) + order * _OPERATIONS_PER_JOIN
@@ -159,7 +196,8 @@ def count_separator_operations(shape: PoolShape, sides: Sequence[int], *, moment
     all_cuts = math.comb(shape.vertices * len(sides), shape.size - 1)
     joins = patterns * count_multisets(len(sides), shape.size - 1) * len(sides)
     cells = all_cuts * math.prod(choices)
-    return (tops + 4 * patterns) * cells + tops**2 * cuts * sum(choices) + joins * _OPERATIONS_PER_JOIN
+    reaching = (_PASSES if shape.cyclic else 1) * tops**2 * cuts * sum(choices)
+    return (tops + 4 * patterns) * cells + reaching + joins * _OPERATIONS_PER_JOIN
 
 
 def _splits(order: int, moments: bool) -> bool:
@@ -195,11 +233,6 @@ def _cut_sizes(order: int, size: int) -> Iterator[list[int]]:
     """Larger sets block more, so only those with one vertex fewer in all than a side are tried."""
     for owners in combinations_with_replacement(range(order), size - 1):
         yield [owners.count(j) for j in range(order)]
-
-
-@lru_cache(maxsize=16)
-def _multiset_of_each_tuple(tops: int, size: int) -> IndexArray:
-    return number_multisets(tops, np.moveaxis(np.indices((tops,) * size), 0, -1))
 
 
 @lru_cache(maxsize=8)

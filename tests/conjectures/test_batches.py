@@ -19,7 +19,11 @@ from symtrek.algebra.batch import (
 from symtrek.conjectures.enumeration import all_graphs
 from symtrek.graphs.batch import unpack
 from symtrek.graphs.choices import multisets, number_multisets
+from symtrek.graphs.minor import Minor
+from symtrek.limits import Budget
 from symtrek.treks.batch import BatchSystems
+from symtrek.treks.batch_separators import BatchSeparators
+from symtrek.treks.separators import search_separator
 
 # The class, vertices, order, size, moments, and how many cases of each size to draw.
 RANGES = [
@@ -184,3 +188,20 @@ def test_long_sums_of_products_are_reduced_in_groups():
     for terms in range(1, 300):
         rows = np.zeros((terms, 1), dtype=np.intp)
         assert sums_of_products(minus_one, rows, minus_one, rows, prime).tolist() == [[terms]]
+
+
+@pytest.mark.parametrize("as_printed", [False, True])
+@pytest.mark.parametrize(
+    ("graph_class", "vertices", "order", "size", "moments"), [each[:5] for each in RANGES + CYCLIC_RANGES]
+)
+def test_separators_are_those_of_the_single_case(graph_class, vertices, order, size, moments, as_printed):
+    source = random.Random(3)
+    graphs = drawn(graph_class, vertices, source)
+    kernel = BatchSeparators(vertices, order, size, moments=moments, as_printed=as_printed)
+    for choices, bits in zip(kernel.choices, kernel.exist(graphs), strict=True):
+        table, sides = unpack(bits, len(graphs)), list(choices)
+        for truth in True, False:
+            places = np.argwhere(table == truth).tolist()
+            for choice, index in source.sample(places, min(25, len(places))):
+                minor = Minor(graphs.graph(index), sides[choice], moments)
+                assert (search_separator(minor, as_printed=as_printed, budget=Budget()) is not None) is truth

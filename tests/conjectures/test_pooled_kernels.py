@@ -9,6 +9,7 @@ import pytest
 
 import symtrek as st
 from symtrek.algebra.pooled import PooledMinors
+from symtrek.algebra.zero_test import NonzeroAt, evaluate_minor
 from symtrek.conjectures.sampling.batches import pooled_truths
 from symtrek.conjectures.sampling.draws import is_trivial
 from symtrek.conjectures.sampling.generation import PoolGenerator
@@ -30,6 +31,11 @@ SHAPES = [
     PoolShape(6, (3, 2, 3, 2, 3), 2),
     PoolShape(6, (3, 2, 2, 2, 3), 2, 2, 2),
     PoolShape(7, (2, 1, 2, 1, 2, 2), 1, 1, 3),
+    PoolShape(7, (3, 4), 2, cyclic=True),
+    PoolShape(18, (4, 4), 3, 3, 2, cyclic=True),
+    PoolShape(6, (3, 3, 4), 2, 2, 2, cyclic=True),
+    PoolShape(7, (4, 4, 3), 3, 1, 2, cyclic=True),
+    PoolShape(5, (3, 2, 3, 3), 2, 1, 2, cyclic=True),
 ]
 
 
@@ -59,7 +65,11 @@ def test_every_fact_is_that_of_the_single_case(shape):
     for fact, table in zip(facts, tables, strict=True):
         for case, index in sample(table):
             minor = Minor(graphs.graph(index), graphs.indices(case, index))
-            assert fact.decide(minor, Budget()) == table[case, index], (fact, minor.as_arguments())
+            if shape.cyclic and type(fact) is st.Vanishes:  # an expansion would take too long
+                single = not isinstance(evaluate_minor(fact.minor(minor), budget=Budget()), NonzeroAt)
+            else:
+                single = fact.decide(minor, Budget())
+            assert single == table[case, index], (fact, minor.as_arguments())
 
 
 @pytest.mark.parametrize("moments", [False, True])
@@ -97,6 +107,15 @@ def test_the_examples_of_the_note(graphs, moments, zero, system, as_printed):
     assert (PooledMinors(graphs, random.Random(0)).residues(sides, moments=moments) == 0).item() is zero
     assert treks.has_system(sides, moments=moments, as_printed=False).item() is system
     assert treks.has_system(sides, moments=moments, as_printed=True).item() is as_printed
+
+
+def test_most_graphs_have_a_cycle_if_they_may_and_none_has_a_loop():
+    source = generator(PoolShape(10, (3, 3), 2, cyclic=True))
+    graphs = source.fresh()
+    for _ in range(3):
+        assert sum(not graphs.graph(index).is_acyclic for index in range(70)) > 35
+        assert not graphs.edges.diagonal().any()
+        graphs = source.near(graphs, np.zeros(70, int), np.arange(70))
 
 
 @pytest.mark.parametrize("polytrees", [False, True])

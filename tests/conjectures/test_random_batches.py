@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -81,6 +82,20 @@ def test_classes_with_cycles(graphs):
     found = st.falsify(st.claim(lambda graph: graph.is_acyclic, graphs=graphs))
     assert (str(found.counterexample.graph), found.fewest_vertices) == ("1 -> 2; 2 -> 1", True)
     assert "order" not in str(found) and "st.check" not in found.snippet
+
+
+@pytest.mark.parametrize("graphs", ["digraphs", "dmgs"])
+def test_batches_have_cycles_too(graphs):
+    result = st.falsify(replace(st.find_claim(TRUE), graphs=graphs), order=3, cases=20_000)
+    assert (result.evidence, result.vertices) == ("no counterexample", 14) and result.batched > 19_000
+    apart = replace(st.find_claim("conjecture-42"), graphs=graphs, disjoint=True)
+    assert not apart(*attrgetter("graph", "sides")(st.falsify(apart, order=4).counterexample))
+
+
+def test_a_checkpoint_of_version_1_with_cycles_goes_on_in_batches(tmp_path):
+    file = shutil.copy(Path(__file__).parents[1] / "stored/version-1-falsify/cycles.json", tmp_path)
+    result = st.falsify("theorem-18-cyclic-corrected", order=2, cases=6_000, checkpoint=file)
+    assert (result.cases, result.batched) == (6_000, 5_000)
 
 
 def test_a_claim_about_a_graph_runs_once_for_each_graph():

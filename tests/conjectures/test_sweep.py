@@ -16,7 +16,7 @@ from symtrek.algebra.batch import BatchMinors
 from symtrek.conjectures.catalogue import find_claim
 from symtrek.conjectures.claim import claim
 from symtrek.conjectures.enumeration import iter_graphs, iter_sides, side_choices
-from symtrek.conjectures.facts import SystemExists, Vanishes
+from symtrek.conjectures.facts import SeparatorExists, SystemExists, Vanishes
 from symtrek.conjectures.sweeps import job, sweep
 from symtrek.errors import Contradiction, QueryError, TooLarge
 from symtrek.evidence import Evidence
@@ -195,6 +195,26 @@ def test_a_claim_of_the_graph_runs_case_by_case():
     assert (report.cases, report.counterexamples, report.proved, report.points) == (8, 1, 1, 0)
     assert report.smallest[0].sides == ((2,), (2,))  # ε₂₂ + λ₁₂²ε₁₁
     assert run("corollary-24-corrected", 3, 3, 2).evidence == Evidence.NO_COUNTEREXAMPLE
+
+
+@pytest.mark.parametrize("graphs", ["dags", "latent", "mixed", "digraphs"])
+def test_separators_on_batches_give_the_counts_of_single_cases(graphs):
+    @claim(graphs=graphs, facts={"pair": SeparatorExists(sides=(2, 0))})
+    def alike(separator, separator_as_printed, pair):
+        return {"printed": separator == separator_as_printed, "pair": pair == separator}
+
+    quick, exact = run(alike, 3, 3, 2), run(alike, 3, 3, 2, exact=True)
+    assert (quick.cases, quick.parts, quick.smallest) == (exact.cases, exact.parts, exact.smallest)
+    assert len(quick.parts) == 2
+
+
+def test_a_test_of_separators_may_raise_on_truths_that_no_case_has():
+    @claim(orders=[2])
+    def careful(vanishes, separator):
+        assert vanishes == separator  # Theorem 23
+        return True
+
+    assert run(careful, 2, 3, 2).evidence == Evidence.NO_COUNTEREXAMPLE
 
 
 def test_an_undecided_case_is_never_counted_as_holding():

@@ -22,7 +22,8 @@ from symtrek.conjectures.sampling.guidance import (
 )
 from symtrek.conjectures.sampling.plan import SearchPlan, SearchTask, is_decided_singly
 from symtrek.conjectures.sampling.tally import CaseKind, SearchTally
-from symtrek.errors import Contradiction, Undecided
+from symtrek.conjectures.sweeps.cross_check import disagreement
+from symtrek.errors import Undecided
 from symtrek.evidence import collecting_error_bounds, unrecorded
 from symtrek.graphs.choices import IndexArray
 from symtrek.graphs.graph import Graph
@@ -162,7 +163,7 @@ class LocalSearch:
             row = tuple(self._claim.arguments(case, self._budget).values())
             if self._holds(row) is False:
                 raise self._claim.inconsistent_on(case)
-            raise _disagreement(case, f"a counterexample to {self._claim.id}", "it is none")
+            raise disagreement(case, f"a counterexample to {self._claim.id}", "it is none")
         self._tally.found, self._tally.is_found_in_batch = case, True
 
     def _cross_check(self, case: Minor, row: tuple[bool, ...]) -> None:
@@ -175,7 +176,7 @@ class LocalSearch:
             else:
                 single = fact.decide(case, self._budget)
             if single != truth:
-                raise _disagreement(case, f"{name} to be {truth}", f"it is {single}")
+                raise disagreement(case, f"{name} to be {truth}", f"it is {single}")
         self._tally.cross_checks += 1
 
 
@@ -212,10 +213,3 @@ def pooled_truths(
         return np.broadcast_to(table, (*shape.choices, len(graphs))).reshape(-1, len(graphs))
 
     return [singly(fact) if is_decided_singly(fact, shape) else at_once(fact) for fact in facts]
-
-
-def _disagreement(case: Minor, found: str, singly: str) -> Contradiction:
-    return Contradiction(
-        f"on {case.as_arguments()} a batch found {found}, but decided singly {singly}; "
-        "if another seed gives the same, this is a fault in symtrek"
-    )

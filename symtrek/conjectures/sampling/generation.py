@@ -13,6 +13,7 @@ from symtrek.graphs.choices import IndexArray
 from symtrek.graphs.pools import PooledGraphs, PoolShape
 
 _FEWEST_EXTRA_PARENTS = 0.02  # on average, for each vertex beyond its first
+_FEWEST_CLOSING_EDGES = 0.7  # on average, in a graph that may have cycles
 
 
 class PoolGenerator:
@@ -43,6 +44,8 @@ class PoolGenerator:
             reach[:v, v] = (reach[:v, :v] & edges[:v, v]).any(axis=1)
         starts = self._starts(sources, inner, multidirected)
         pools = self._filled([[] for _ in shape.widths], reach[starts, :, self._graphs].swapaxes(-1, -2))
+        if shape.cyclic:
+            edges |= self._closing_edges(reach & self._ascending)
         return PooledGraphs(shape, edges, multidirected, pools)
 
     def near(self, parents: PooledGraphs, cases: IndexArray, graphs: IndexArray) -> PooledGraphs:
@@ -58,8 +61,9 @@ class PoolGenerator:
         if not self._polytrees:
             cells = edges.reshape(-1, self._count)
             cells[self._one_of(cells), columns] &= self._chance(0.5)
-            ends = np.sort(self._below(shape.vertices, 2), axis=0)
-            edges[*ends, columns] |= self._chance(0.5) & (ends[0] < ends[1])
+            ends = self._below(shape.vertices, 2)
+            ends = ends if shape.cyclic else np.sort(ends, axis=0)
+            edges[*ends, columns] |= self._chance(0.5) & (ends[0] != ends[1])
             changed = self._chance(0.3 / max(1, multidirected[..., 0].size), *multidirected.shape[:2])
             multidirected = np.where(changed, self._below(shape.vertices, *changed.shape[:2]), multidirected)
         return PooledGraphs(shape, edges, multidirected, self._filled(sides, None))
@@ -73,6 +77,12 @@ class PoolGenerator:
         edges |= self._vertices[:, None] == self._below(candidates, count)
         edges &= self._ascending & (self._vertices >= sources) & (self._vertices[:, None] < inner)
         return edges
+
+    def _closing_edges(self, paths: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Edges from the end of a path back to its start. Their number is uniform on a logarithmic scale."""
+        count = self._shape.vertices
+        wanted = np.exp(self._random.uniform(np.log(_FEWEST_CLOSING_EDGES), np.log(count), self._count))
+        return paths.swapaxes(0, 1) & self._chance(wanted / paths.sum(axis=(0, 1)).clip(1), count, count)
 
     def _polytree_edges(self) -> NDArray[np.bool_]:
         """A random tree. Some of its vertices move to random positions, which turns edges round."""

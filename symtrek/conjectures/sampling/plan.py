@@ -17,7 +17,7 @@ from symtrek.algebra.batch import chance_of_false_zero
 from symtrek.algebra.pooled import count_pooled_products
 from symtrek.conjectures.claim import CYCLIC_CLASSES, Claim
 from symtrek.conjectures.facts import Fact, SeparatorExists, SumVanishes, SystemExists, Vanishes
-from symtrek.conjectures.sweeps.job import ERROR_BOUND
+from symtrek.conjectures.sweeps.job import fewest_points
 from symtrek.graphs.pools import PoolShape
 from symtrek.treks.pooled import count_separator_operations, count_system_operations
 
@@ -25,7 +25,7 @@ DRAWN_CASES = 5_000  # by default without batches; and a search for no more case
 FEW_VERTICES = 6
 MOST_VERTICES = 60  # Hypothesis allows one example only so many choices
 
-_FACTS_BEFORE_BATCHES = 400  # Hypothesis draws as many cases as have so many facts to decide
+_FACTS_BEFORE_BATCHES = 400  # Hypothesis first draws this many cases, divided by the facts in each
 _FEWEST_BEFORE_BATCHES = 20
 _DRAWN_PER_TASK = 1_000
 _SPARE_VERTICES = 2
@@ -102,7 +102,7 @@ class SearchPlan:
         return all(map(self._suits_batches, self.orders)) and bool(self.orders)
 
     def _suits_batches(self, order: int) -> bool:
-        if self.claim.graphs in CYCLIC_CLASSES or order > _HIGHEST_ORDER_OF_BATCHES:
+        if order > _HIGHEST_ORDER_OF_BATCHES:
             return False
         kinds = set(map(type, self.facts(order).values()))
         return bool(kinds) and kinds <= {Vanishes, SystemExists, SeparatorExists}
@@ -129,7 +129,7 @@ class SearchPlan:
         search meets every order and size. After them the lengths of the tasks go as 1, 2, 1, 4, 1, 2, 1, 8,
         …, so that short and long local searches get equal shares of the work.
         """
-        source = random.Random(f"plan {self.seed}")
+        source, cyclic = random.Random(f"plan {self.seed}"), self.claim.graphs in CYCLIC_CLASSES
         for turn in itertools.count(1 - len(_OPENING_CASES_PER_GRAPH)):
             for order in self.orders:
                 sizes, most = self.sizes(order), self.most_vertices(order)
@@ -137,7 +137,8 @@ class SearchPlan:
                     least = min(most, max(self.fewest_vertices(order, size), size + 2, FEW_VERTICES))
                     is_largest = turn in (1 - len(_OPENING_CASES_PER_GRAPH), 1) or source.random() < 0.25
                     vertices = most if is_largest else max(source.randint(least, most) for _ in range(2))
-                    shape = PoolShape(vertices, (size,) * order, size, *self._multidirected(vertices, source))
+                    multidirected = self._multidirected(vertices, source)
+                    shape = PoolShape(vertices, (size,) * order, size, *multidirected, cyclic=cyclic)
                     if not self._is_in_reach(shape):
                         continue
                     if turn > 0:
@@ -150,7 +151,7 @@ class SearchPlan:
 
     def _multidirected(self, vertices: int, source: random.Random) -> tuple[int, int]:
         """The most multidirected edges, and the most vertices on one."""
-        if self.claim.graphs == "admgs":
+        if self.claim.graphs in ("admgs", "dmgs"):
             return source.randint(1, max(1, vertices // 2)), 2
         return (source.randint(1, 3), source.randint(2, 4)) if self.claim.graphs == "mixed" else (0, 2)
 
@@ -169,7 +170,8 @@ class SearchPlan:
     def _task(self, shape: PoolShape, batches: int, *, brief: bool) -> SearchTask:
         """A brief task is one small batch."""
         facts, points = list(self.facts(shape.order).values()), self.points(shape)[0]
-        work = shape.vertices**2 * (100 + points * shape.vertices) + shape.cases * _WORK_PER_CASE
+        inverting = shape.vertices ** (2 if shape.cyclic else 1)
+        work = shape.vertices**2 * (100 + points * inverting) + shape.cases * _WORK_PER_CASE
         for fact in facts:
             if isinstance(fact, Vanishes):
                 work += points * _WORK_PER_PRODUCT * _count_work(fact, shape)
@@ -194,16 +196,19 @@ class SearchPlan:
 
     def points(self, shape: PoolShape) -> tuple[int, Fraction]:
         """At how many points a minor must be zero, and the chance then of misjudging any one given case."""
-        chances = [
-            chance_of_false_zero(shape.vertices, len(sides), shape.size, moments=fact.moments)
-            for fact in self.facts(shape.order).values()
-            if isinstance(fact, Vanishes)
-            for sides in [fact.positions(shape.order)]
-        ]
-        points = 0
-        while (bound := sum((chance**points for chance in chances), Fraction(0))) > ERROR_BOUND:
-            points += 1
-        return points, bound
+        minors = [fact for fact in self.facts(shape.order).values() if isinstance(fact, Vanishes)]
+        return fewest_points(
+            [
+                chance_of_false_zero(
+                    shape.vertices,
+                    len(fact.positions(shape.order)),
+                    shape.size,
+                    moments=fact.moments,
+                    cyclic=shape.cyclic,
+                )
+                for fact in minors
+            ]
+        )
 
 
 def is_decided_singly(fact: Fact, shape: PoolShape) -> bool:

@@ -9,8 +9,7 @@ from contextlib import closing, nullcontext
 from functools import partial
 from itertools import islice
 
-import numpy as np
-
+from symtrek.conjectures.claim import CYCLIC_CLASSES
 from symtrek.conjectures.decision import CaseDecision
 from symtrek.conjectures.sampling.batches import LocalSearch
 from symtrek.conjectures.sampling.draws import run_draws
@@ -19,6 +18,7 @@ from symtrek.conjectures.sampling.tally import SearchTally
 from symtrek.conjectures.sweeps.checkpoint_file import CheckpointFile
 from symtrek.conjectures.sweeps.claim_data import ClaimData
 from symtrek.conjectures.sweeps.dispatch import run_tasks
+from symtrek.conjectures.sweeps.engine import keep_freed_memory
 from symtrek.conjectures.sweeps.fingerprint import digest, hash_sources, meaning_of
 from symtrek.conjectures.sweeps.job import Job
 from symtrek.files import FilePath
@@ -34,7 +34,7 @@ _SECONDS_BETWEEN_SAVES = 1.0
 class SearchEngine:
     def __init__(self, plan: SearchPlan, budget: Budget | None = None) -> None:
         """On a worker there is no `budget`, and each task says how much time is left."""
-        np.empty(30 << 20, dtype=np.uint8)  # after this, glibc keeps freed blocks for the next batch
+        keep_freed_memory()
         self._plan, self._budget = plan, budget
         self._known: dict[Minor, CaseDecision] = {}
 
@@ -57,6 +57,8 @@ def run_search(
     """Search until there is a counterexample, or the cases or the time are used up."""
     file, tally = None if checkpoint is None else _checkpoint_of(plan, checkpoint), SearchTally()
     if file and (stored := file.read()):
+        if stored["version"] == 1 and plan.claim.graphs in CYCLIC_CLASSES:  # it had no batches for these
+            stored["job"]["method"] = file.job["method"]
         file.check_same_job(stored)
         tally = SearchTally.from_json(stored["tally"])
     if file:

@@ -70,8 +70,8 @@ def _is_nonzero_at_a_point(minor: Minor, budget: Budget) -> bool:
     return isinstance(evaluate_minor(minor, seed=0, budget=budget), NonzeroAt)
 
 
-def disagreement(case: Minor, found: str, exactly: str) -> Contradiction:
+def disagreement(case: Minor, found: str, singly: str) -> Contradiction:
     return Contradiction(
-        f"on {case.as_arguments()} the sweep found {found}, but decided exactly {exactly}; "
+        f"on {case.as_arguments()} a batch found {found}, but decided singly {singly}; "
         "if another seed gives the same, this is a fault in symtrek"
     )

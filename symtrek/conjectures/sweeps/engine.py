@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symtrek.algebra.batch import BatchMinors, random_point
-from symtrek.conjectures.facts import Fact
+from symtrek.conjectures.facts import Fact, SystemExists
 from symtrek.conjectures.sweeps import cross_check
 from symtrek.conjectures.sweeps.case_by_case import iter_decisions
 from symtrek.conjectures.sweeps.job import FactTable, Job, SideTable
@@ -20,6 +20,7 @@ from symtrek.graphs.batch import GraphBatch, pack, unpack
 from symtrek.graphs.choices import IndexArray
 from symtrek.graphs.minor import Minor
 from symtrek.treks.batch import BatchSystems, Bits
+from symtrek.treks.batch_separators import BatchSeparators
 
 _WORDS_AT_ONCE = 1 << 16  # of all the facts together
 
@@ -63,9 +64,7 @@ class VectorizedEngine:
     """Holds what a job needs for every batch. Threads can share one engine."""
 
     def __init__(self, job: Job) -> None:
-        # Once glibc has freed a block this large, it keeps smaller ones for reuse (see mallopt(3)).
-        # Otherwise every batch faults its pages in again, which takes a quarter of the time.
-        np.empty(30 << 20, dtype=np.uint8)
+        keep_freed_memory()
         self._job = job
         self._sides = [SideTable(choices, disjoint=job.claim.disjoint) for choices in job.choices]
         self._fact_rows = [_fact_rows(job, sides) for sides in self._sides]
@@ -140,6 +139,14 @@ class VectorizedEngine:
                 self._truth.cross_check(truths[:, candidate].tolist())
 
 
+def keep_freed_memory() -> None:
+    """Once glibc has freed a block this large, it keeps smaller ones for reuse (see mallopt(3)).
+
+    Otherwise every batch faults its pages in again, which takes a quarter of the time.
+    """
+    np.empty(30 << 20, dtype=np.uint8)
+
+
 def engine_for(job: Job) -> CaseByCaseEngine | VectorizedEngine:
     return VectorizedEngine(job) if job.vectorized else CaseByCaseEngine(job)
 
@@ -156,11 +163,12 @@ def rows_in_table(job: Job, fact: Fact, table: FactTable, sides: SideTable) -> I
     return numbering.number(as_set[sides.rows[:, fact.positions(job.order)]]).astype(np.int32)
 
 
-def _kernel(job: Job, table: FactTable) -> BatchMinors | BatchSystems:
+def _kernel(job: Job, table: FactTable) -> BatchMinors | BatchSystems | BatchSeparators:
     shape = job.vertices, table.order, len(job.choices)
     if table.vanishing:
         return BatchMinors(*shape, moments=table.moments)
-    return BatchSystems(*shape, moments=table.moments, as_printed=table.as_printed)
+    kernel = BatchSystems if table.kind is SystemExists else BatchSeparators
+    return kernel(*shape, moments=table.moments, as_printed=table.as_printed)
 
 
 def _count_failures(tally: Tally, task: SweepTask, size: int, start: int, failures: dict[str, Bits]) -> Bits:

@@ -27,7 +27,8 @@ def meaning_of(job: Job) -> object | None:
     if is_from_paper(job.claim):
         return job.claim.id
     table = TruthTable(job.claim, list(job.facts))
-    return table.columns if job.vectorized and table.tabulated else None
+    # Stored checkpoints know a claim about separators by its code.
+    return table.columns if not job.reads_separators and job.vectorized and table.tabulated else None
 
 
 def digest(job: Job) -> str:

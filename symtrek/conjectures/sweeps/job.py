@@ -14,13 +14,15 @@ import numpy as np
 from symtrek.algebra.batch import chance_of_false_zero
 from symtrek.conjectures.claim import CYCLIC_CLASSES, Claim, GraphCase
 from symtrek.conjectures.enumeration import check_vertices, side_choices
-from symtrek.conjectures.facts import Fact, SystemExists, Vanishes
+from symtrek.conjectures.facts import Fact, SeparatorExists, SystemExists, Vanishes
+from symtrek.conjectures.sweeps.truth_table import TruthTable
 from symtrek.conjectures.variants import count_labellings
 from symtrek.errors import QueryError
 from symtrek.graphs.batch import GraphBatch
 from symtrek.graphs.choices import IndexArray, SideChoices, count_multisets, supports, widest_split
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Indices, Minor, is_signed
+from symtrek.treks.batch_separators import count_cuts
 
 MAX_ORDER = 10
 MAX_TABLE_BYTES = 600_000_000
@@ -31,6 +33,7 @@ _STEPS_PER_EXACT_FACT = 200_000
 _GRAPH_TESTS_PER_TASK = 800  # one such test can compute an ideal, so it may take long
 _MOST_GRAPHS_PER_TASK = 1 << 14
 _BITS_PER_TASK = 1 << 28
+_MOST_CUTS = 10_000  # past so many candidates for a separator, a search in each case is quicker
 
 
 def fewest_points(chances: Sequence[Fraction]) -> tuple[int, Fraction]:
@@ -47,7 +50,7 @@ def fewest_points(chances: Sequence[Fraction]) -> tuple[int, Fraction]:
 class FactTable(NamedTuple):
     """One vectorized computation. It serves every fact that differs only in the sides that it reads."""
 
-    vanishing: bool  # of minors, or else the existence of systems
+    kind: type[Fact]
     order: int
     moments: bool
     as_printed: bool
@@ -55,8 +58,12 @@ class FactTable(NamedTuple):
     @classmethod
     def of(cls, fact: Fact, order: int) -> FactTable:
         order = len(fact.positions(order))
-        as_printed = isinstance(fact, SystemExists) and fact.as_printed and not is_signed(0, order)
-        return cls(isinstance(fact, Vanishes), order, fact.moments, as_printed)
+        as_printed = getattr(fact, "as_printed", False) and not is_signed(0, order)
+        return cls(type(fact), order, fact.moments, as_printed)
+
+    @property
+    def vanishing(self) -> bool:
+        return self.kind is Vanishes
 
     def choices(self, vertices: int, size: int) -> SideChoices:
         return SideChoices(
@@ -140,13 +147,22 @@ class Job:
     @cached_property
     def vectorized(self) -> bool:
         """Whether whole batches are judged at once, and not each case alone."""
-        simple = all(type(fact) in (Vanishes, SystemExists) for fact in self.facts.values())
-        return bool(self.facts) and simple and not self.exact
+        kinds = set(map(type, self.facts.values()))
+        if self.exact or not kinds or not kinds <= {Vanishes, SystemExists, SeparatorExists}:
+            return False
+        return not self.reads_separators or (
+            count_cuts(self.vertices, self.order, len(self.choices) or 1) <= _MOST_CUTS
+            and TruthTable(self.claim, list(self.facts)).is_complete
+        )
+
+    @property
+    def reads_separators(self) -> bool:
+        return any(isinstance(fact, SeparatorExists) for fact in self.facts.values())
 
     @cached_property
     def tables(self) -> list[FactTable]:
         facts = self.facts.values() if self.vectorized else ()
-        return sorted({FactTable.of(fact, self.order) for fact in facts})
+        return list(dict.fromkeys(FactTable.of(fact, self.order) for fact in facts))
 
     @cached_property
     def choices(self) -> list[SideChoices]:
@@ -190,13 +206,22 @@ class Job:
         if not self.vectorized:
             tests = choices * self.labellings * max(1, len(self.facts))
             return max(1, _STEPS_PER_TASK // (_STEPS_PER_EXACT_FACT * tests))
-        steps = choices * max(1, len(self.facts) - 8) + sum(
-            self._count_terms(table) * self.points if table.vanishing else self._count_terms(table) // 8
-            for table in self.tables
-        )
+        steps = choices * max(1, len(self.facts) - 8) + sum(map(self._count_steps, self.tables))
         bits = choices + sum(self._most_rows(table) for table in self.tables)
         graphs = min(_STEPS_PER_TASK // steps, _BITS_PER_TASK // bits, _MOST_GRAPHS_PER_TASK)
         return 64 * max(1, graphs // 64)
+
+    def _count_steps(self, table: FactTable) -> int:
+        """What a table costs for each graph. The combinatorics treats 64 graphs in one operation."""
+        if table.kind is not SeparatorExists:
+            return (
+                self._count_terms(table) * self.points if table.vanishing else self._count_terms(table) // 8
+            )
+        cuts = sum(
+            table.choices(self.vertices, n).count * count_cuts(self.vertices, table.order, n)
+            for n in range(1, len(self.choices) + 1)
+        )
+        return cuts * table.order * self.vertices * (table.order if table.moments else 1) // 64
 
     def _count_terms(self, table: FactTable) -> int:
         """The terms in the expansions of all of a table's minors and entries."""
@@ -211,6 +236,9 @@ class Job:
         if table.vanishing:
             return widest_split(self.vertices, table.order)
         sets = math.comb(self.vertices, min(len(self.choices), self.vertices // 2))
+        if table.kind is SeparatorExists:  # one for each top, set of ends, and cut on one side
+            cuts = sum(math.comb(self.vertices, n) for n in range(len(self.choices)))
+            return 2 * cuts * sets * self.vertices
         apart = table.choices(self.vertices, 1).apart
         return int(sets**apart) * widest_split(sets, table.order - apart)
 
@@ -218,6 +246,7 @@ class Job:
         per_choice = 8 * self.order + 4 * len(self.facts) + 64
         per_row = {True: 24 * self.vertices, False: 32}
         return self.choice_count * per_choice + sum(
-            12 * self._count_terms(table) + per_row[table.vanishing] * self._most_rows(table)
+            12 * self._count_terms(table) * (table.kind is not SeparatorExists)
+            + per_row[table.vanishing] * self._most_rows(table)
             for table in self.tables
         )

@@ -20,7 +20,9 @@ from symtrek.treks.batch import Bits
 _MOST_FACTS_TABULATED = 8
 _MOST_TRUTHS_REMEMBERED = 1 << 22
 _FACTS_PER_KEY = 32
-_NO_ANSWER = frozenset([""])  # it fails like a part that is never refuted, so that the case is run in full
+# Stands for the failing parts of a row on which the test gave no answer. No search refutes a part of this
+# name, so a case with such a row is always decided in full.
+_NO_ANSWER = frozenset([""])
 
 PartialRow: TypeAlias = tuple[bool | None, ...]  # the truth of each fact, or None if it is not known
 
@@ -85,6 +87,11 @@ class TruthTable:
     def columns(self) -> dict[str, tuple[bool, ...]]:
         """For each part, whether it fails in each row."""
         return self._failing(list(itertools.product((False, True), repeat=len(self._names))))
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the test answers in every row, even in those that no case has."""
+        return self.tabulated and not self.may_fail((None,) * len(self._names)) >= _NO_ANSWER
 
     def _failing(self, rows: Sequence[tuple[bool, ...]]) -> dict[str, tuple[bool, ...]]:
         outcomes = [self._judge(row) for row in rows]
