@@ -10,12 +10,13 @@ from __future__ import annotations
 import itertools
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from symtrek.conjectures.claim import Claim
 from symtrek.conjectures.facts import SeparatorExists, SystemExists, Vanishes
+from symtrek.graphs.batch import graph_from_masks
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor
 
@@ -116,12 +117,14 @@ def _nestings(graph: Graph, number: int, seed: int) -> list[Sequence[tuple[int, 
 
 def _variant(case: Minor, labels: Sequence[int], nested: Sequence[tuple[int, ...]]) -> Minor:
     """The case with these edges added, and the vertex at position v moved to position `labels[v]`."""
-    graph = case.graph
-    moved = Graph(
-        [(labels[u] + 1, labels[v] + 1) for v, parents in enumerate(graph.indexed.parents) for u in parents],
-        [[labels[v] + 1 for v in edge] for edge in (*graph.indexed.multidirected, *nested)],
-        graph.vertices,
-        [labels[graph.index(vertex)] + 1 for vertex in graph.latent],
-    )
+    graph, parents = case.graph, [0] * len(labels)
+
+    def moved(vertices: Iterable[int]) -> int:
+        return sum([1 << labels[v] for v in vertices])
+
+    for v, above in enumerate(graph.indexed.parents):
+        parents[labels[v]] = moved(above)
+    multidirected = sum(1 << moved(edge) for edge in (*graph.indexed.multidirected, *nested))
+    changed = graph_from_masks(tuple(parents), multidirected, moved(map(graph.index, graph.latent)))
     indices = tuple(tuple(labels[v] for v in side) for side in case.indices)
-    return replace(case, graph=moved, indices=indices)
+    return replace(case, graph=changed, indices=indices)

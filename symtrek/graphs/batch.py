@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from symtrek.graphs.bits import members
 from symtrek.graphs.graph import Graph, Indexed
+from symtrek.names import Vertex
 
 _ROWS_AT_ONCE = 1 << 12
 
@@ -73,12 +75,12 @@ class GraphBatch:
         for start in range(0, len(self), _ROWS_AT_ONCE):
             some = self[start : start + _ROWS_AT_ONCE]
             parents = map(tuple, some.parents.tolist())
-            yield from map(_graph, parents, some.multidirected.tolist(), some.latent.tolist())
+            yield from map(graph_from_masks, parents, some.multidirected.tolist(), some.latent.tolist())
 
     def graph(self, index: int) -> Graph:
         """One of the graphs, on the vertices 1..p."""
         parents = tuple(self.parents[index].tolist())
-        return _graph(parents, int(self.multidirected[index]), int(self.latent[index]))
+        return graph_from_masks(parents, int(self.multidirected[index]), int(self.latent[index]))
 
     def edge_counts(self) -> NDArray[np.uint8]:
         """[graph]: the number of edges, directed and multidirected."""
@@ -98,32 +100,66 @@ class GraphBatch:
         return joined
 
 
-def _graph(parents: tuple[int, ...], multidirected: int, latent: int) -> Graph:
-    """Many graphs share their directed part, or their other parts, so each part is built and checked once."""
+def graph_from_masks(parents: tuple[int, ...], multidirected: int, latent: int) -> Graph:
+    """The graph on 1..p with these parts, each given as in a `GraphBatch`.
+
+    Many graphs share their directed part, or their other parts, so each part is built once.
+    """
     arrows = _directed_part(parents)
     if not multidirected and not latent:
         return arrows
+    first = arrows.indexed
     marks = _other_parts(len(parents), multidirected, latent)
-    first, second = arrows.indexed, marks.indexed
-    indexed = Indexed(
-        first.parents,
-        first.children,
-        second.multidirected,
-        second.multidirected_at,
-        first.rank,
-        first.component_of,
-    )
-    graph = object.__new__(Graph)
-    for field in Graph.__slots__:
-        value = indexed if field == "indexed" else getattr(arrows if field == "edges" else marks, field)
-        object.__setattr__(graph, field, value)
-    return graph
+    return _with_edges(marks, arrows.edges, first.parents, first.children, first.rank, first.component_of)
 
 
 @lru_cache(maxsize=1 << 14)
 def _directed_part(parents: tuple[int, ...]) -> Graph:
-    edges = [(u + 1, v + 1) for v, mask in enumerate(parents) for u in members(mask)]
-    return Graph(edges, vertices=range(1, len(parents) + 1))
+    """The same as `Graph` gives, but without its checks wherever the order of the components is plain."""
+    count, above = len(parents), tuple(map(members, parents))
+    children: list[list[int]] = [[] for _ in parents]
+    for head, tails in enumerate(above):
+        for tail in tails:
+            children[tail].append(head)
+    edges = tuple([(tail + 1, head + 1) for tail, heads in enumerate(children) for head in heads])
+    if (components := _components_in_order(parents)) is None:
+        return Graph(edges, vertices=range(1, count + 1))
+    in_order = [vertex for component in components for vertex in component]
+    rank = tuple(map(in_order.index, range(count)))
+    component_of = {v: component for component in components if len(component) > 1 for v in component}
+    return _with_edges(
+        _other_parts(count, 0, 0), edges, above, tuple(map(tuple, children)), rank, component_of
+    )
+
+
+def _components_in_order(parents: tuple[int, ...]) -> list[tuple[int, ...]] | None:
+    """The strong components, if every edge ascends or they have only one topological order."""
+    if not any(mask >> vertex for vertex, mask in enumerate(parents)):
+        return [(vertex,) for vertex in range(len(parents))]
+    ancestors = [mask | 1 << vertex for vertex, mask in enumerate(parents)]
+    for through in range(len(parents)):  # Warshall's transitive closure
+        above = ancestors[through]
+        ancestors = [mask | above if mask >> through & 1 else mask for mask in ancestors]
+    steps = list(pairwise([0, *sorted(set(ancestors))]))
+    return None if any(fewer & ~more for fewer, more in steps) else [members(a ^ b) for a, b in steps]
+
+
+def _with_edges(
+    marks: Graph,
+    edges: tuple[tuple[Vertex, Vertex], ...],
+    parents: tuple[tuple[int, ...], ...],
+    children: tuple[tuple[int, ...], ...],
+    rank: tuple[int, ...],
+    component_of: Mapping[int, tuple[int, ...]],
+) -> Graph:
+    """A graph that has no directed edge, with these put in. The other arguments are those of `Indexed`."""
+    graph, other = object.__new__(Graph), marks.indexed
+    for field in Graph.__slots__:
+        object.__setattr__(graph, field, getattr(marks, field))
+    indexed = Indexed(parents, children, other.multidirected, other.multidirected_at, rank, component_of)
+    object.__setattr__(graph, "indexed", indexed)
+    object.__setattr__(graph, "edges", edges)
+    return graph
 
 
 @lru_cache(maxsize=1 << 13)

@@ -191,3 +191,12 @@ def test_choices_are_numbered_in_the_order_of_iteration(apart):
     assert [tuple(choices.sides[side] for side in row) for row in rows] == list(choices)
     rows[:, apart:] = rows[:, apart:][:, ::-1]
     assert choices.number(rows).tolist() == list(range(choices.count))
+
+
+@pytest.mark.parametrize(
+    ("graph_class", "vertices"), [("dags", 5), ("digraphs", 4), ("dmgs", 3), ("latent", 3)]
+)
+def test_a_listed_graph_is_in_every_field_what_the_constructor_gives(graph_class, vertices):
+    for graph in iter_graphs(graph_class, vertices):
+        built = Graph(graph.edges, graph.multidirected, graph.vertices, graph.latent)
+        assert all(getattr(graph, field) == getattr(built, field) for field in Graph.__slots__)
