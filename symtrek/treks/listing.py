@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import Literal, TypeAlias, TypeVar
 
 from symtrek.errors import Contradiction, QueryError
@@ -13,6 +13,7 @@ from symtrek.graphs.minor import Minor, Sides
 from symtrek.limits import Budget
 from symtrek.names import Vertex
 from symtrek.treks.search import search_system
+from symtrek.treks.separators import is_trivial
 from symtrek.treks.tops import iter_blocks
 from symtrek.treks.trek import Trek, TrekSystem, disjoint_sides, is_trek_system
 
@@ -95,8 +96,20 @@ def iter_systems(minor: Minor, *, avoid: Avoid = None, budget: Budget) -> Iterat
 
 def _iter_systems(minor: Minor, avoid: Avoid, budget: Budget) -> Iterator[TrekSystem]:
     disjoint = disjoint_sides(minor.order, as_printed=avoid == "any") if avoid else [False] * minor.order
-    if avoid and not search_system(minor, as_printed=avoid == "any", budget=budget).system:
+    known: list[tuple[IndexPath, ...]] = []
+    if avoid:
+        if (found := search_system(minor, as_printed=avoid == "any", budget=budget).system) is None:
+            return
+        known = [tuple(tuple(map(minor.graph.index, path)) for path in trek.paths) for trek in found.treks]
+    elif minor.size > 1 and is_trivial(minor):  # the search would learn this again for each first trek
         return
+
+    def known_trek_first(earlier: list[tuple[IndexPath, ...]]) -> Iterator[tuple[IndexPath, ...]]:
+        """Most choices of the early treks lead to no system, so begin with those that are known to."""
+        if not known or earlier != known[: len(earlier)]:
+            return next_treks(earlier)
+        trek = known[len(earlier)]
+        return chain([trek], (other for other in next_treks(earlier) if other != trek))
 
     def next_treks(earlier: list[tuple[IndexPath, ...]]) -> Iterator[tuple[IndexPath, ...]]:
         ends, onward = [], []
@@ -109,7 +122,7 @@ def _iter_systems(minor: Minor, avoid: Avoid, budget: Budget) -> Iterator[TrekSy
         for sources in _iter_tops(minor, onward, budget):
             yield from _iter_path_tuples(sources, onward, ends, budget)
 
-    for treks in _iter_sequences(minor.size, next_treks, budget):
+    for treks in _iter_sequences(minor.size, known_trek_first, budget):
         system = TrekSystem(minor, tuple([Trek.from_indices(minor, paths) for paths in treks]))
         if not is_trek_system(system, disjoint=disjoint):
             raise Contradiction(f"the treks {system} listed for {minor} are not a system of the kind wanted")

@@ -116,6 +116,16 @@ def is_separator(
     return _separates(graph.indexed, ends, cuts, moments=moments, as_printed=as_printed)
 
 
+def is_trivial(minor: Minor) -> bool:
+    """Whether some vertex of a side ends no trek between the sides, so that a whole slice is zero."""
+    sides, nothing = minor.indices, [set[int]()] * minor.order
+    return any(
+        _separates(minor.graph.indexed, [*sides[:j], [end], *sides[j + 1 :]], nothing, moments=minor.moments)
+        for j, side in enumerate(sides)
+        for end in side
+    )
+
+
 def find_separator(
     graph: GraphLike, sides: Sides, *, as_printed: bool = False, timeout: float | None = TIMEOUT
 ) -> Separator | None:

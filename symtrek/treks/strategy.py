@@ -17,7 +17,7 @@ from symtrek.treks.network import Cuts, Network, Paths
 from symtrek.treks.order_two import TrekFlow
 
 # Effort is counted in steps, never in seconds, so that every machine gives the same witness.
-SMALL = 16  # ancestors a side, up to which branching comes first, unless many split-treks are wanted
+SMALL = 16  # with at most so many ancestors a side, branching comes first, except for large sides of moments
 BRANCHING_WORK = 10**9  # steps times ancestors squared: larger graphs have dearer steps and less to gain
 EXCHANGES = 70  # in one turn of the local search, or four for each trek if that is fewer
 MATCHING_BATCHES = 150  # of the search for a matching, before the solver is loaded

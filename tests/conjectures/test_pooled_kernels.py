@@ -11,13 +11,13 @@ import symtrek as st
 from symtrek.algebra.pooled import PooledMinors
 from symtrek.algebra.zero_test import NonzeroAt, evaluate_minor
 from symtrek.conjectures.sampling.batches import pooled_truths
-from symtrek.conjectures.sampling.draws import is_trivial
 from symtrek.conjectures.sampling.generation import PoolGenerator
 from symtrek.conjectures.sampling.plan import is_decided_singly
 from symtrek.graphs.minor import Minor
 from symtrek.graphs.pools import PooledGraphs, PoolShape
 from symtrek.limits import Budget
 from symtrek.treks.pooled import PooledTreks
+from symtrek.treks.separators import is_trivial
 
 SHAPES = [
     PoolShape(7, (3, 4), 2),

@@ -2,7 +2,7 @@
 
 import copy
 import pickle
-from itertools import combinations, islice, permutations, product
+from itertools import combinations, islice, pairwise, permutations, product
 
 import numpy as np
 import pytest
@@ -196,3 +196,15 @@ def test_a_wrong_system_is_never_listed(monkeypatch):
     monkeypatch.setattr("symtrek.treks.listing._iter_tops", lambda *_: iter([(0, 1)]))
     with pytest.raises(Contradiction):
         next(iter_treks(CHAIN, [1, 2]))
+
+
+def test_a_list_of_systems_does_not_begin_with_dead_ends():
+    """Over 2^38 first treks pass through 40, and no second trek goes with any of them."""
+    complete = [(u, v) for v in range(1, 41) for u in range(1, v)]
+    budget = Budget(timeout=20)
+    stranded = Minor.of(Graph(complete, vertices=[41]), [[40, 41], [39, 38]])
+    assert list(iter_systems(stranded, budget=budget)) == []
+    detour = [*range(101, 110), "a"]  # its top is further from the ends than any other, so it is tried last
+    narrow = Graph([*complete, (101, "c"), (40, "a"), (40, "c"), (40, "b"), (40, "d"), *pairwise(detour)])
+    system = next(iter_systems(Minor.of(narrow, [["a", "b"], ["c", "d"]]), avoid="any", budget=budget))
+    assert system.treks[0].paths == (tuple(detour), (101, "c"))

@@ -18,7 +18,7 @@ from symtrek.conjectures.sampling.tally import CaseKind, SearchTally
 from symtrek.graphs.graph import Graph
 from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
-from symtrek.treks.separators import is_separator
+from symtrek.treks.separators import is_trivial
 
 _MOST_SHRINKING_ATTEMPTS = 300  # what is left to do after so many, `shrinking.smallest` does sooner
 _TINY = 3  # on so few vertices Hypothesis can run out of cases
@@ -122,16 +122,6 @@ def _count(tally: SearchTally, case: Minor, decision: CaseDecision) -> None:
     else:
         tally.decided[kind] += 1
         tally.trivial[kind] += is_trivial(case)
-
-
-def is_trivial(case: Minor) -> bool:
-    """Whether some vertex of a side ends no trek between the sides, so that a whole slice is zero."""
-    sides, nothing = case.sides, [()] * case.order
-    return any(
-        is_separator(case.graph, [*sides[:j], [vertex], *sides[j + 1 :]], nothing, moments=case.moments)
-        for j, side in enumerate(sides)
-        for vertex in side
-    )
 
 
 def _cases(plan: SearchPlan) -> hs.SearchStrategy[tuple[Graph, Any]]:
