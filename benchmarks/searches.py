@@ -21,6 +21,7 @@ RANGES = [
     ("theorem-18-corrected", 4, 14, True),
     ("theorem-32-corrected", 3, 14, False),
     ("corollary-24-corrected", 3, 14, False),
+    ("theorem-18-cyclic-corrected", 3, 14, False),
     ("conjecture-42-corrected", 4, 14, False),
     ("conjecture-42-corrected", 5, 14, False),
 ]

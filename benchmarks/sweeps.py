@@ -25,6 +25,7 @@ RANGES = [
     ("theorem-18", 3, 6, 3),
     ("theorem-18-corrected", 4, 6, 3),
     ("conjecture-42-corrected", 4, 6, 3),
+    ("corollary-24-corrected", 3, 6, 3),
     ("theorem-32-cyclic-corrected", 3, 4, 3),
     ("theorem-32-corrected", 3, 5, 2),
 ]

@@ -11,7 +11,7 @@ from types import ModuleType
 
 from symtrek.conjectures.claim import CYCLIC_CLASSES, Claim
 from symtrek.conjectures.opened_files import noting_files
-from symtrek.conjectures.user_code import ClaimFolder, briefly, running_user_code
+from symtrek.conjectures.user_code import ClaimFolder, briefly, run_user_code
 from symtrek.errors import QueryError
 from symtrek.files import read_text
 from symtrek.paper import criteria, cycles, distributions, examples, expansions
@@ -101,8 +101,8 @@ def _run(path: str) -> ModuleType:
     module.__file__ = str(Path(path).resolve())
     sys.modules[module.__name__] = module
     try:
-        with running_user_code():
-            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        code = compile(source, path, "exec", dont_inherit=True)
+        run_user_code(lambda: exec(code, vars(module)))
     except SyntaxError as error:
         raise QueryError(f"{error.filename}, line {error.lineno}: {error.msg}") from error
     except (Exception, SystemExit) as error:

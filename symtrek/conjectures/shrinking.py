@@ -19,9 +19,9 @@ from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
 from symtrek.names import Vertex
 
-_EFFORT = 8  # of the sweep
-_ATTEMPTS = 50
-_MOST_SHORTER_SIDES = 256
+_EFFORT = 8  # of the exhaustive search below a small counterexample
+_ATTEMPTS = 50  # that Hypothesis has to draw a part that still refutes the claim
+_MOST_SHORTER_SIDES = 256  # ways to drop one vertex from each side that are tried
 
 
 def shrunk_by_hypothesis(

@@ -26,7 +26,7 @@ from symtrek.limits import Budget
 
 LARGEST_SIZE = 3
 
-# What one claim may spend at one order, with an effort of 1: a fraction of a second either way.
+# What one claim may spend at one order, with an effort of 1. Each amount takes a fraction of a second.
 _VECTORIZED_WORK = 60_000_000  # terms of expansions
 _CASE_BY_CASE_WORK = 1_700  # cases
 _FORMULA_WORK = 1 << 16  # residues in one array, for a sum formula on the complete graph
@@ -50,9 +50,7 @@ class Survey:
     wider: dict[str, Survey] = field(default_factory=dict)  # for some parts, a search of their own
     cases: int = 0
     undecided: int = 0
-    error_bound: Fraction = (
-        CERTAIN  # on the chance of misjudging any one case, so of missing a counterexample
-    )
+    error_bound: Fraction = CERTAIN  # on the chance of misjudging any one given case
 
     @property
     def vertices(self) -> int:

@@ -10,8 +10,8 @@ import site
 import sys
 import sysconfig
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -33,21 +33,21 @@ class ClaimError(QueryError):
 def call(function: Callable[[], _T], describe: Callable[[str], str]) -> _T:
     """Call a user's function. Any error, `sys.exit()` included, becomes one line that `describe` words."""
     try:
-        with running_user_code():
-            return function()
+        return run_user_code(function)
     except (Undecided, Contradiction, ClaimError, MemoryError, KeyboardInterrupt):
         raise
     except BaseException as error:
         raise ClaimError(describe(briefly(error))) from error
 
 
-@contextmanager
-def running_user_code() -> Iterator[None]:
+def run_user_code(function: Callable[[], _T]) -> _T:
     """On the command line, what the code prints goes to standard error, and so not into the result."""
     token = IN_USER_CODE.set(True)
     try:
-        with redirect_stdout(sys.stderr) if ON_COMMAND_LINE.get() else nullcontext():
-            yield
+        if not ON_COMMAND_LINE.get():
+            return function()
+        with redirect_stdout(sys.stderr):
+            return function()
     finally:
         IN_USER_CODE.reset(token)
 

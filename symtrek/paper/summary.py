@@ -48,9 +48,8 @@ def _refutations(statements: Sequence[Statement]) -> Iterator[str]:
     by_example: dict[str, list[_Row]] = {}
     for statement in statements:
         correction = statement.correction
-        own_note = (
-            statement.claim.note if statement.claim.instances else ""
-        )  # that of a search is on its range
+        # The note of a claim that is searched speaks of its range, and is no correction.
+        own_note = statement.claim.note if statement.claim.instances else ""
         for group in statement.order_groups():
             if group.status is Status.REFUTED:
                 detail = statement.detail(group)

@@ -126,7 +126,7 @@ def test_a_fault_that_both_vectorized_routes_share_is_caught(monkeypatch, method
     }
     monkeypatch.setattr(GraphBatch, method, faults[method])
     for order, vertices, size in (2, 2, 1), (2, 4, 3), (3, 4, 2), (4, 3, 3), (6, 3, 2):
-        with pytest.raises(st.Contradiction, match="decided exactly"):
+        with pytest.raises(st.Contradiction, match="decided singly"):
             run("theorem-32-corrected", order, vertices, size, seed=seed)
 
 

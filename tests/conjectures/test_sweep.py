@@ -236,7 +236,7 @@ def test_a_claim_of_systems_alone_needs_no_random_point():
 def test_a_false_counterexample_is_caught_by_the_exact_route(monkeypatch):
     zeros = BatchMinors.zeros
     monkeypatch.setattr(BatchMinors, "zeros", lambda *arguments: [~table for table in zeros(*arguments)])
-    with pytest.raises(Contradiction, match="decided exactly"):
+    with pytest.raises(Contradiction, match="decided singly"):
         run("theorem-18-corrected", 3, 3, 2)
 
 

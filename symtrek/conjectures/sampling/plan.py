@@ -47,7 +47,7 @@ _OPENING_CASES_PER_GRAPH = 1, 8, 32, 128
 _GRAPHS_OF_A_SMALL_BATCH = 128
 _MOST_CASES_PER_BATCH = 125_000
 _BATCHES_PER_TASK = 3  # in the shortest tasks
-_LONGEST_TASK = 64  # times as long as those
+_LONGEST_TASK = 64  # as a multiple of the shortest
 
 
 class SearchTask(NamedTuple):
