@@ -143,9 +143,9 @@ def main(seed=0):
     multiples += table(random_minors(seed))
     print(
         f"Over all {len(multiples)} minors, the geometric mean of the last column is "
-        f"{statistics.geometric_mean(multiples):.1f}× as long as one multiplication. A small minor takes "
-        "hundreds or thousands of operations on short polynomials, and python-flint spends as long on calling "
-        "each as on a dozen terms of a product. Large minors, on which no peer is run, come closer:\n"
+        f"{statistics.geometric_mean(multiples):.1f}× as long as one multiplication. A small minor "
+        "takes hundreds or thousands of operations on short polynomials, and python-flint spends as long on "
+        "calling each as on a dozen terms of a product. Large minors, with no peer run, come closer:\n"
     )
     table_of_large_minors()
 

@@ -201,7 +201,9 @@ def _products(polynomial: Polynomial, style: Style, kinds: list[tuple[bool, ...]
     A kind lists what its product holds, in order: True for the edge weights, and False for the noise.
     """
     ring, numerator, _ = polynomial.parts
-    if len(polynomial) > _FEW_TERMS and polynomial.degree <= style.longest_product:
+    if len(polynomial) > _FEW_TERMS and (
+        len(ring.parameters) <= style.longest_product or polynomial.degree <= style.longest_product
+    ):
         yield from _products_by_words(polynomial, style, kinds)
         return
     terms, spell = ring.terms(numerator), cache(style.spell) if len(polynomial) > 3 else style.spell
@@ -223,7 +225,11 @@ def _products_by_words(
     ring, numerator, _ = polynomial.parts
     packed, parameters, spell = PackedTerms(numerator), ring.parameters, cache(style.spell)
     highest = [spell(p, int(e)) for p, e in zip(parameters, numerator.degrees(), strict=True) if e > 0]
-    separator = style.separator([max(highest, key=len)] * min(polynomial.degree, len(highest)))
+    widest = [max(highest, key=len)] * len(highest)
+    separator = style.separator(widest)
+    # FLINT is slow to find the degree, and mostly that of the first term settles the matter.
+    if separator != style.separator(widest[: polynomial.head(1).degree]):
+        separator = style.separator(widest[: polynomial.degree])
     without_first_separator = itemgetter(slice(len(separator), None))
 
     @cache
