@@ -71,6 +71,8 @@ def replacing(path: FilePath, *, wait: bool = True) -> Iterator[BinaryIO]:
                 yield stream
             return
         target = Path(path).resolve()
+        if target.exists() and not os.access(target, os.W_OK):  # a replacement would get round this
+            raise FileError(f"cannot write {path}: the file is read-only")
         scratch = target.with_name(f".symtrek-{os.urandom(8).hex()}.tmp")  # one for each thread that writes
         try:
             with open(scratch, "xb") as stream:
@@ -96,8 +98,7 @@ def _try_to_replace(scratch: Path, target: Path) -> bool:
     try:
         scratch.replace(target)
     except PermissionError as error:
-        is_read_only = target.exists() and not os.access(target, os.W_OK)  # which has the same code
-        if getattr(error, "winerror", None) not in _IN_USE or is_read_only:
+        if getattr(error, "winerror", None) not in _IN_USE:
             raise
         return False
     return True

@@ -66,12 +66,12 @@ def test_a_file_that_stays_open_is_kept_and_the_cause_is_named(path, monkeypatch
     assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
 
 
-def test_a_read_only_file_is_not_said_to_be_open(path, monkeypatch):
+def test_a_read_only_file_is_kept(path, monkeypatch):
     path.write_text("old")
-    monkeypatch.setattr(os, "access", lambda path, mode: False)
-    with held_open(path), pytest.raises(FileError) as refusal:
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # a mode would not stop the superuser
+    with pytest.raises(FileError, match="read-only"):
         write_atomically(path, "new")
-    assert not isinstance(refusal.value, files.FileInUse)
+    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
 
 
 def test_a_failed_write_leaves_what_was_there(path, monkeypatch):
