@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import errno
+import functools
+import gc
 import inspect
 import io
 import os
@@ -10,28 +12,18 @@ import signal
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import copy_context
 from importlib import import_module
-from pathlib import Path
 from typing import Annotated, Any, TextIO
 
 import typer
 
-from symtrek.cli.option_groups import parameters_of, with_groups_spread, with_parameters
+from symtrek.cli.option_groups import with_groups_spread
 from symtrek.cli.options import BAD_INPUT, FAULT, UNDECIDED
+from symtrek.cli.output_file import with_output_file
 from symtrek.errors import ON_COMMAND_LINE, Contradiction, FileError, SymtrekError, Undecided
-from symtrek.files import replacing
-
-_OUTPUT_FILE = inspect.Parameter(
-    "output_file",
-    inspect.Parameter.KEYWORD_ONLY,
-    default=None,
-    annotation=Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the result here, in UTF-8.")
-    ],
-)
 
 #: Each is a function of that name in the module of that name.
 COMMANDS = (
@@ -54,6 +46,9 @@ COMMANDS = (
 
 
 def main() -> None:
+    # Imports make many objects and little garbage. Searching them for it, now and at the exit, would take a
+    # sixth of the time of a small question, so the collector waits for the command and then leaves them out.
+    gc.disable()
     # Python's own handler would wait for FLINT or a solver to return.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.stderr is None:  # it is closed, and `print(file=None)` would mix the notes into the result
@@ -111,7 +106,7 @@ def _writing() -> Iterator[None]:
 
 
 def _discard(stream: TextIO) -> None:
-    """Or Python would try to write to it again as it exits, and change the status."""
+    """Drop what is unwritten. Python would otherwise try again as it exits, and change the status."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
@@ -124,13 +119,10 @@ def _fail(message: str, status: int) -> int:
 
 
 def _application(arguments: Sequence[str]) -> typer.Typer:
-    """Only the command that is run gets imported, which keeps small questions quick.
-
-    An expression for `identity` may begin with a minus sign, so there an unknown option is an argument.
-    """
+    """An expression for `identity` may begin with a minus sign, so there an unknown option is an argument."""
     application = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     application.callback()(_symtrek)
-    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+    for name in _commands_needed(arguments):
         command = getattr(import_module(f"symtrek.cli.{name}"), name)
         register = application.command(
             name,
@@ -138,50 +130,28 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
             short_help=(command.__doc__ or "").partition("\n")[0],
             context_settings={"ignore_unknown_options": name == "identity"},
         )
-        register(_with_output(with_groups_spread(command), to_file=name != "draw"))  # draw has its own -o
+        register(_guarded(with_output_file(with_groups_spread(command))))
     return application
 
 
-def _with_output(command: Callable[..., None], *, to_file: bool) -> Callable[..., None]:
-    """The command with the option `-o FILE`. It reports a closed pipe, where Typer would end in silence."""
+def _commands_needed(arguments: Sequence[str]) -> Sequence[str]:
+    """Only the command that is run gets imported, which keeps small questions quick."""
+    first = arguments[0] if arguments else None
+    return [first] if first in COMMANDS else [] if first == "--version" else COMMANDS
 
-    def run(output_file: Path | None = None, **values: Any) -> None:
+
+def _guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """The command, made to report a closed pipe, where Typer would end in silence."""
+
+    @functools.wraps(command)
+    def run(**values: Any) -> None:
+        if not gc.isenabled():  # the start is over; see `main`
+            gc.freeze()
+            gc.enable()
         with _writing():
-            if output_file is None:
-                command(**values)
-            else:
-                _check_not_named_twice(output_file, values.values())
-                _run_into(output_file, lambda: command(**values))
+            command(**values)
 
-    return with_parameters(run, parameters_of(command) + [_OUTPUT_FILE] * to_file)
-
-
-def _check_not_named_twice(output: Path, arguments: Iterable[Any]) -> None:
-    """The result must not replace the graph, the data, a certificate or a checkpoint of the same command."""
-    for argument in arguments:
-        for value in argument if isinstance(argument, list) else [argument]:
-            is_file = isinstance(value, Path) or (isinstance(value, str) and os.path.isfile(value))
-            if is_file and os.path.realpath(value) == os.path.realpath(output):
-                raise FileError(f"-o {output} would overwrite a file that this command uses; name another")
-
-
-def _run_into(path: Path, command: Callable[[], None]) -> None:
-    """Replace the file by what the command prints, unless it fails or stops with nothing to show."""
-    ending = None
-    with replacing(path) as stream:
-        text = io.TextIOWrapper(stream, encoding="utf-8", errors="backslashreplace", newline="\n")
-        try:
-            with redirect_stdout(text):
-                command()
-        except (typer.Exit, Undecided) as error:
-            text.flush()
-            if stream.seekable() and not stream.tell():
-                raise
-            ending = error
-        finally:
-            text.detach()
-    if ending is not None:
-        raise ending
+    return run
 
 
 def _print_version(wanted: bool) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -35,7 +36,7 @@ MaxTerms = Annotated[
 ]
 Timeout = Annotated[float, typer.Option(help="Seconds before the answer is undecided; inf for no limit.")]
 CheckpointOption = Annotated[
-    str | None, typer.Option(metavar="FILE", help="Save progress here, and resume from it.")
+    Path | None, typer.Option(metavar="FILE", help="Save progress here, and resume from it.")
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")

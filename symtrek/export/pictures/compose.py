@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from symtrek.errors import TooLarge, option
@@ -31,15 +32,18 @@ from symtrek.export.pictures.shapes import (
 )
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
 from symtrek.graphs.minor import Minor
-from symtrek.implications.identification.result import Identification
 from symtrek.treks.separators import Separator
 from symtrek.treks.trek import Trek, TrekSystem
+from symtrek.validation import check_whole_number
 
 if TYPE_CHECKING:
+    from symtrek.implications.identification.result import Identification
     from symtrek.inference.report import GoodnessOfFit
+    from symtrek.verdict import Verdict
 
 Subject: TypeAlias = (
-    "GraphLike | StyledGraph | Minor | Trek | TrekSystem | Separator | Identification | GoodnessOfFit"
+    "GraphLike | StyledGraph | Minor | Trek | TrekSystem | Separator | Verdict | Identification"
+    " | GoodnessOfFit"
 )
 LegendKey: TypeAlias = tuple[list[Shape], str]  # in the legend: a symbol around the origin, and its meaning
 
@@ -53,11 +57,22 @@ _KEY_RADII = 5.5 + 5.5j
 
 
 def compose(subject: Subject, max_size: int) -> Picture:
-    if hasattr(subject, "critical_z"):  # a test on data; other pictures do not wait for its modules
-        from symtrek.export.pictures.fit_plot import fit_picture
+    """Results are told by the names of their types, so that a plain graph does not wait for their modules."""
+    max_size = check_whole_number(option("max_size"), max_size, 1)
+    result = cast(Any, subject)
+    match type(result).__name__:
+        case "GoodnessOfFit":
+            from symtrek.export.pictures.fit_plot import fit_picture
 
-        return fit_picture(cast(Any, subject))
-    graph, panels, description = _marked(subject)
+            return fit_picture(result)
+        case "Identification":
+            subject = styled_by_status(result)
+        case "Verdict":
+            subject = result.minor if result.witness is None else result.witness
+    return _panels_over_legend(*_marked(subject), max_size)
+
+
+def _panels_over_legend(graph: Graph, panels: list[Marks], description: str, max_size: int) -> Picture:
     vertices = _shown(graph, panels, max_size)
     layout = lay_out(graph, vertices)
     latent = set(map(graph.index, graph.latent))
@@ -89,17 +104,21 @@ def compose(subject: Subject, max_size: int) -> Picture:
             shapes.append(
                 Stroke(straight(foot, foot + 1j * (cell.imag - 1.5 * _MARGIN)), Pen(SIDE_FILL, 0.6))
             )
-    for i, line in enumerate(legend):
-        is_column = all(len(other) == 1 for other in legend)
-        at = complex(
-            (width - (max(map(_width, legend)) if is_column else _width(line))) / 2, floor - (i + 0.4) * _LINE
-        )
-        for symbol, meaning in line:
-            shapes += (moved(shape, at + _SYMBOL_WIDTH - 10) for shape in symbol)
-            start = at + (_SYMBOL_WIDTH if symbol else _SYMBOL_WIDTH / 2)
-            shapes.append(Text(start, meaning, _KEY_SIZE, flush_left=True))
-            at += _width([(symbol, meaning)])
+    shapes += _iter_legend(legend, width, floor)
     return Picture(complex(width, floor + rows * cell.imag), shapes, description)
+
+
+def _iter_legend(lines: list[list[LegendKey]], width: float, top: float) -> Iterator[Shape]:
+    """Each line is centred, except that lines of one key each are flush with each other."""
+    widths = list(map(_width, lines))
+    is_column = all(len(line) == 1 for line in lines)
+    for i, line in enumerate(lines):
+        at = complex((width - (max(widths) if is_column else widths[i])) / 2, top - (i + 0.4) * _LINE)
+        for symbol, meaning in line:
+            yield from (moved(shape, at + _SYMBOL_WIDTH - 10) for shape in symbol)
+            start = at + (_SYMBOL_WIDTH if symbol else _SYMBOL_WIDTH / 2)
+            yield Text(start, meaning, _KEY_SIZE, flush_left=True)
+            at += _width([(symbol, meaning)])
 
 
 def _marked(subject: Subject) -> tuple[Graph, list[Marks], str]:
@@ -117,8 +136,6 @@ def _marked(subject: Subject) -> tuple[Graph, list[Marks], str]:
             )
         case StyledGraph():
             return subject.graph, marks_of_styles(subject), f"The graph {subject.graph}"
-        case Identification():
-            return _marked(styled_by_status(subject))
         case Minor():
             return subject.graph, marks_of_sides(subject), f"The sides of {subject}"
     graph = as_graph(subject)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from symtrek.export.pictures.shapes import Pen
 from symtrek.graphs.graph import Graph
-from symtrek.implications.identification.result import Identifiability, Identification
 from symtrek.names import Vertex
+
+if TYPE_CHECKING:
+    from symtrek.implications.identification.result import Identification
 
 # Four pens that differ in their dashes, so that they can be told apart without colour. They also differ from
 # the thin black line of an edge with no style. The colours are Okabe and Ito's.
@@ -40,11 +42,11 @@ class StyledGraph(NamedTuple):
 
 
 _BY_STATUS = {
-    Identifiability.IDENTIFIED: EdgeStyle(SOLID, "identified"),
-    Identifiability.FINITE: EdgeStyle(DASHED, "finitely many values"),
-    Identifiability.NOT_IDENTIFIED: EdgeStyle(DOTTED, "not identified"),
-    Identifiability.UNDECIDED: EdgeStyle(DASH_DOTTED, "undecided"),
-    Identifiability.FIXED: EdgeStyle(Pen(), "fixed to 1"),
+    "identified": EdgeStyle(SOLID, "identified"),
+    "finite": EdgeStyle(DASHED, "finitely many values"),
+    "not identified": EdgeStyle(DOTTED, "not identified"),
+    "undecided": EdgeStyle(DASH_DOTTED, "undecided"),
+    "fixed": EdgeStyle(Pen(), "fixed to 1"),
 }
 
 
