@@ -20,6 +20,8 @@ LATENT_KEYS = ("latent", "unobserved", "hidden", "latents", "is_latent", "unmeas
 OBSERVED_KEYS = ("observed", "is_observed", "observable", "measured")
 #: The attributes whose value says what kind of vertex or edge this is, as in `type="latent"`.
 KIND_KEYS = ("type", "kind", "role", "roles", "status", "node_type", "nodetype", "edge_type", "edgetype")
+#: The flags that say what kind of edge this is, as in `directed=false`.
+EDGE_FLAGS = ("bidirected", "bidirectional", "directed", "undirected")
 #: The words and signs for kinds of edge, with the same edge in graph text.
 EDGE_KINDS = {
     **dict.fromkeys(("directed", "→"), "->"),
@@ -30,15 +32,24 @@ EDGE_KINDS = {
 #: Graphviz's values of `dir`.
 DIRECTIONS = {"forward": "->", "back": "<-", "both": "<->", "none": "--"}
 
-SELECTION = "selection is not modelled, so a selected vertex is read as an ordinary one"
+SELECTION = (
+    "selection is not modelled, so a selected vertex is read as an ordinary one, "
+    "and every answer is about the population before selection"
+)
 INVISIBLE = "an invisible edge only arranges the drawing, so it is left out"
 
 _YES = frozenset({"true", "yes", "t", "y", "1", "1.0"})
 _NO = frozenset({"false", "no", "f", "n", "0", "0.0"})
 _MISSING = frozenset({"", "none", "nan", "na", "<na>"})
+_JOINED = str.maketrans("", "", "-_ ")  # as in bi-directed
 _LINK = re.compile("[-<o@]-{0,2}[->o@]")
 # Further words for a bidirected edge. They count only as its type: elsewhere they may mean other things.
 _BIDIRECTED_TYPES = ("bi", "covariance", "correlation", "~~")
+# Types that may well mean something else than an arrow from the first vertex to the second.
+_UNCLEAR_TYPE = re.compile(
+    r"confound|covar|correlat|latent|unobserved|common.?cause|two.?way|symmetric|mutual|reciprocal|"
+    r"\A(?:both|reversed?|backwards?|absent|forbidden|no.?edge|non.?edge)\Z"
+)
 _SAYS_LATENT = re.compile(rf"(?<!no[nt][- ])\b(?:{'|'.join(LATENT_KEYS)})\b", re.IGNORECASE)
 _MOST_NAMES_SHOWN = 5
 
@@ -101,7 +112,7 @@ def is_latent(attributes: Mapping[str, Any]) -> bool:
 
 def link_of(kind: str) -> str | None:
     """The arrow that a kind of edge such as `bidirected` or `<->` stands for, if this text is one."""
-    return kind if "-" in kind and _LINK.fullmatch(kind) else EDGE_KINDS.get(kind.replace("-", ""))
+    return kind if "-" in kind and _LINK.fullmatch(kind) else EDGE_KINDS.get(kind.translate(_JOINED))
 
 
 def marks_of(link: str) -> tuple[EndMark, EndMark]:
@@ -127,10 +138,16 @@ def _stated_link(attributes: Mapping[str, Any]) -> str | None:
     """The arrow that an edge's attributes state, by a flag such as `directed=false` or by its type."""
     if truth_of(attributes, "bidirected") or truth_of(attributes, "bidirectional"):
         return "<->"
-    types = (text_of(attributes, key) for key in KIND_KEYS if key in attributes)
-    kinds = ("<->" if word in _BIDIRECTED_TYPES else link_of(word) for word in types)
+    types = [text_of(attributes, key) for key in KIND_KEYS if key in attributes]
+    links = ("<->" if word in _BIDIRECTED_TYPES else link_of(word) for word in types)
+    if link := next(filter(None, links), None):
+        return link
+    if unclear := next(filter(_UNCLEAR_TYPE.search, types), None):
+        raise GraphError(
+            f"the type {excerpt(unclear)} does not say which edge this is; write directed or bidirected"
+        )
     is_undirected = text_of(attributes, "directed") in _NO or text_of(attributes, "undirected") in _YES
-    return next(filter(None, kinds), "--" if is_undirected else None)
+    return "--" if is_undirected else None
 
 
 def _shaped(mark: EndMark, shape: str) -> EndMark:

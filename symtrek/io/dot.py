@@ -6,10 +6,12 @@ Graphviz's own reader prints its errors and keeps their lines to itself, so it s
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from itertools import product
 
 from symtrek.errors import excerpt, option
 from symtrek.graphs.attributes import (
+    EDGE_FLAGS,
     INVISIBLE,
     KIND_KEYS,
     LATENT_KEYS,
@@ -30,9 +32,8 @@ _HEADER = re.compile(
 _ESCAPE = re.compile(r"\\[\s\S]")
 _ESCAPED = {'\\"': '"', "\\\n": ""}
 # The attributes that bear on the model, and so the only defaults worth carrying from scope to scope.
-_INHERITED = frozenset(
-    {*LATENT_KEYS, *OBSERVED_KEYS, *KIND_KEYS, "arrowhead", "arrowtail", "dir", "selected", "shape", "style"}
-)
+_DRAWING_KEYS = ("arrowhead", "arrowtail", "dir", "shape", "style")
+_INHERITED = frozenset({*LATENT_KEYS, *OBSERVED_KEYS, *KIND_KEYS, *EDGE_FLAGS, *_DRAWING_KEYS, "selected"})
 # Path diagrams, such as semopy's, draw what is observed in a box and what is latent in a circle.
 _BOXES = ("box", "rect", "rectangle", "square")
 _CIRCLES = ("", "circle", "ellipse", "oval")
@@ -57,14 +58,22 @@ def _drawn_as_latent(attributes: Attributes, has_boxes: bool) -> str | None:
     return "a vertex whose label calls it latent" if says_latent(attributes.get("label", "")) else None
 
 
+class _Scope:
+    """A graph or a subgraph: its vertices, and the defaults that it sets for each kind of statement."""
+
+    def __init__(self) -> None:
+        self.vertices: dict[str, None] = {}
+        self.defaults: dict[str, Attributes] = {"graph": {}, "node": {}, "edge": {}}
+
+
 class _Dot(Statements):
     def __init__(self, text: str, options: ReadOptions) -> None:
         super().__init__(iter_tokens(text, html=True), options)
         self._declared_latent = options.latent
-        self._defaults: dict[str, Attributes] = {"graph": {}, "node": {}, "edge": {}}
+        self._scopes = [_Scope()]  # the graph, and the subgraphs that are open within it
         self._vertices: dict[str, Attributes] = {}
         self._lines: dict[str, int] = {}  # where each vertex was last given attributes
-        self._subgraphs: dict[str, dict[str, None]] = {}
+        self._subgraphs: defaultdict[str, _Scope] = defaultdict(_Scope)
 
     def name(self, wanted: str = "a vertex name") -> str:
         if self.token.kind in ("word", "number"):
@@ -80,17 +89,20 @@ class _Dot(Statements):
 
     def defaults(self) -> bool:
         kind = self.keyword()
-        if kind not in self._defaults:
+        own = self._scopes[-1].defaults
+        if kind not in own:
             return False
         self.take()
-        given = {key: value for key, value in self.attributes().items() if key in _INHERITED}
-        self._defaults = self._defaults | {kind: self._defaults[kind] | given}
+        own[kind] |= {key: value for key, value in self.attributes().items() if key in _INHERITED}
         return True
 
-    def group(self) -> list[str]:
-        outer = self._defaults
+    def _defaults_for(self, kind: str) -> Attributes:
+        return {key: value for scope in self._scopes for key, value in scope.defaults[kind].items()}
+
+    def group(self, scope: _Scope | None = None) -> list[str]:
+        self._scopes.append(scope or _Scope())
         members = super().group()
-        self._defaults = outer
+        self._scopes.pop()
         return members
 
     def operand(self) -> list[str]:
@@ -107,11 +119,11 @@ class _Dot(Statements):
         self.take()
         if self.token.kind == "{":
             return self.group()
-        # A subgraph may be opened again, and an edge to it then reaches its earlier vertices too.
-        known = self._subgraphs.setdefault(self.name(), {})
-        known.update(dict.fromkeys(self.group()))
-        self.draft.reserve(len(known), self.token.line)
-        return list(known)
+        # A subgraph may be opened again. It keeps its defaults, and an edge to it reaches all its vertices.
+        scope = self._subgraphs[self.name()]
+        scope.vertices |= dict.fromkeys(self.group(scope))
+        self.draft.reserve(len(scope.vertices), self.token.line)
+        return list(scope.vertices)
 
     def _vertex(self) -> str:
         line, name = self.token.line, self.name()
@@ -119,7 +131,7 @@ class _Dot(Statements):
             self.name("a port")
         if name not in self._vertices:
             self.draft.vertex(name, line)
-            self._vertices[name] = dict(self._defaults["node"])
+            self._vertices[name] = self._defaults_for("node")
         return name
 
     def describe(self, name: str, attributes: Attributes, line: int) -> None:
@@ -150,7 +162,7 @@ class _Dot(Statements):
         return graph
 
     def connect(self, lefts: list[str], link: Token, rights: list[str], attributes: Attributes) -> None:
-        attributes = self._defaults["edge"] | attributes
+        attributes = self._defaults_for("edge") | attributes
         if "invis" not in attributes.get("style", ""):
             super().connect(lefts, link, rights, attributes)
             return

@@ -50,9 +50,8 @@ def normalized(text: str) -> str:
     text = _FENCE.sub(r"\1\n\2", text)
     string = _STRING.match(text)
     if string and resembles_graph(content := string[2] or unquoted(string[3] or "")):
-        return (
-            "\n" * text.count("\n", 0, string.start(2 if string[2] else 3)) + content
-        )  # keep the line numbers
+        lines_above = text.count("\n", 0, string.start(2 if string[2] else 3))
+        return "\n" * lines_above + content  # so that a message names the line of the file
     return text
 
 

@@ -57,7 +57,7 @@ class _Look:
     @cached_property
     def has_formulas(self) -> bool:
         """Whether a statement starts as one of lavaan does. No other format has a tilde there."""
-        formula = r"""(?:\A|[\n;])[ \t]*+\w[\w.+,*() \t]*+\s*+(?:[=<|]\s*+)?[~˜∼]\s*+[-~*\w.("']"""
+        formula = r"""(?:\A|[\n;])[ \t]*+\w[\w.+,*() \t]*+(?<!,)\s*+(?:[=<|]\s*+)?[~˜∼]\s*+[-~*\w.("']"""
         return any(tilde in self.text for tilde in "~˜∼") and bool(re.search(formula, self.outline))
 
     @cached_property
@@ -232,9 +232,8 @@ def format_of(text: str, suffix: str) -> GraphFormat:
 def describes_graph(argument: str) -> bool:
     """Whether a command's argument is the text of a graph, and not a path that may be mistyped."""
     look = _Look(argument)
-    if look.has(
-        r'[<>;"\n]|\A\s*+\{|\[\s*+(?:latent|l|u|unobserved)\b'
-    ):  # in graph text, and in no usual path
+    in_no_usual_path = r'[<>;"\n]|\A\s*+\{|\[\s*+(?:latent|l|u|unobserved)\b'
+    if look.has(in_no_usual_path):
         return True
     is_path = look.has(r"\A[^\s(@→←↔~˜∼]*+\Z") and not look.is_bracketed  # such as run{2} or model[a]
     return any(row.announced(look) or (not is_path and row.resembled(look)) for row in FORMATS.values())

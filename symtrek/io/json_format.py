@@ -48,11 +48,9 @@ def graph_from_json(value: Any) -> Graph:
         raise GraphError(f'a graph in JSON is an object with "vertices" and "edges", got {_shown(value)}')
     if value.get("format", FORMAT) != FORMAT:
         raise GraphError(f'"format" must be "{FORMAT}", got {_shown(value["format"])}')
-    if value.get("version", VERSION) != VERSION:
-        raise GraphError(
-            f'"version" must be the number {VERSION}, got {_shown(value["version"])}; '
-            "a later version needs a later symtrek"
-        )
+    if (version := value.get("version", VERSION)) != VERSION:
+        remedy = "write it without quotes" if version == str(VERSION) else "a later one needs a later symtrek"
+        raise GraphError(f'"version" must be the number {VERSION}, got {_shown(version)}; {remedy}')
     for key in value:
         if key not in _KEYS:
             raise GraphError(f"unknown key {excerpt(key)}; a graph in JSON has only {', '.join(_KEYS)}")

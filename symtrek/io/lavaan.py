@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
 from symtrek.graphs.attributes import note
 from symtrek.graphs.graph import Graph
 from symtrek.io.draft import Draft, ReadOptions
-from symtrek.io.lavaan_syntax import ModelSyntax
+from symtrek.io.lavaan_syntax import ZERO, ModelSyntax, ParameterKey
+
+_CONSEQUENCE = "your model may imply more, and identify more weights, than the answer says"
 
 
 def parse_lavaan(text: str, options: ReadOptions) -> Graph:
     """Loadings and regressions are directed edges, and covariances multidirected ones. `0*` removes one."""
     draft = Draft(options)
     model = ModelSyntax(text, draft)
-    zero_labels = {label for p in model.parameters.values() if p.is_zero for label in p.labels}
-    zeros = {key for key, p in model.parameters.items() if p.is_zero or not zero_labels.isdisjoint(p.labels)}
+    zeros = _zeros(model)
     groups = _covarying_by_default(model)
     group_of = {name: i for i, group in enumerate(groups) for name in group}
 
@@ -33,8 +34,10 @@ def parse_lavaan(text: str, options: ReadOptions) -> Graph:
             draft.directed(left, right, line)
         elif operator == "~":
             draft.directed(right, left, line)
-        elif operator == "~~" and left != right and group_of.get(left, left) != group_of.get(right, right):
-            draft.multidirected((left, right), line)
+        elif operator == "~~" and left != right:
+            is_in_one_group = left in group_of and group_of[left] == group_of.get(right)
+            if not is_in_one_group:
+                draft.multidirected((left, right), line)
     uncorrelated = {(min(a, b), max(a, b)) for a, operator, b in zeros if operator == "~~" and a != b}
     for group in groups:
         for edge in _iter_cliques(group, uncorrelated, draft):
@@ -43,6 +46,27 @@ def parse_lavaan(text: str, options: ReadOptions) -> Graph:
     graph = draft.graph()
     _note_what_is_not_used(model, zeros)
     return graph
+
+
+def _zeros(model: ModelSyntax) -> set[ParameterKey]:
+    """The parameters that are zero: by `0*`, by `label == 0`, or by equality with such a one.
+
+    To lavaan a formula such as `y~x` is a label too, as in `equal("y~x")*z`.
+    """
+    pairs = list(model.equalities.values())
+    for key, parameter in model.parameters.items():
+        pairs += (("".join(key), label) for label in parameter.labels)
+        if parameter.is_zero:
+            pairs.append(("".join(key), ZERO))
+    equal: defaultdict[str, list[str]] = defaultdict(list)
+    for left, right in pairs:
+        equal[left].append(right)
+        equal[right].append(left)
+    labels, waiting = set(), [ZERO]
+    while waiting:
+        labels.add(label := waiting.pop())
+        waiting += equal.pop(label, ())
+    return {key for key in model.parameters if "".join(key) in labels}
 
 
 def _covarying_by_default(model: ModelSyntax) -> list[list[str]]:
@@ -84,7 +108,7 @@ def _iter_cliques(group: list[str], uncorrelated: set[tuple[str, str]], draft: D
             yield edge
 
 
-def _note_what_is_not_used(model: ModelSyntax, zeros: set[tuple[str, str, str]]) -> None:
+def _note_what_is_not_used(model: ModelSyntax, zeros: set[ParameterKey]) -> None:
     """The graph's parameters are all free, so it may imply less than a model with these restrictions."""
     present = {
         key: parameter
@@ -92,17 +116,20 @@ def _note_what_is_not_used(model: ModelSyntax, zeros: set[tuple[str, str, str]])
         if key[1] != "~1" and (key not in zeros or key[0] == key[2])
     }
     note(
-        "a fixed value is not used, unless it is a zero that removes an edge",
+        f"a fixed value is not used, unless it is a zero that removes an edge; {_CONSEQUENCE}",
         (f"{left} {operator} {p.fixed}*{right}" for (left, operator, right), p in present.items() if p.fixed),
     )
     uses = Counter(label for parameter in present.values() for label in set(parameter.labels))
     shared = [f"the label {label}" for label, count in uses.items() if count > 1 or "~" in label]
-    note("a constraint on parameters, such as an equality, is not used", [*shared, *model.constraints])
+    removed = {ZERO, *(label for key in zeros - present.keys() for label in model.parameters[key].labels)}
+    equalities = [statement for statement, sides in model.equalities.items() if not removed.issuperset(sides)]
+    cause = f"a constraint on parameters, such as an equality, is not used; {_CONSEQUENCE}"
+    note(cause, [*shared, *equalities, *model.constraints])
 
     factors = Counter(left for left, operator, _ in model.parameters if operator == "=~")
     loadings = Counter(right for _, operator, right in model.parameters if operator == "=~")
     note(
-        "sem() fixes the noise of a factor's only indicator to zero, which is not used",
+        f"sem() fixes the noise of a factor's only indicator to zero, which is not used; {_CONSEQUENCE}",
         (
             right
             for left, operator, right in model.parameters

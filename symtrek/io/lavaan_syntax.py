@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from symtrek.errors import excerpt
 from symtrek.io.cells import is_zero
@@ -37,6 +38,11 @@ _OTHER_MODIFIERS = {"efa": "an exploratory block, whose factors are rotated", "r
 _ESTIMATION_MODIFIERS = ("start", "lower", "upper", "prior")
 
 
+#: The left side, the operator and the right side. An intercept has the operator "~1" and no right side.
+ParameterKey: TypeAlias = tuple[str, str, str]
+ZERO = "= 0"  # stands for the number among labels, none of which is written so
+
+
 @dataclass
 class PathParameter:
     """One weight, covariance or intercept. Its modifiers may be spread over several statements."""
@@ -58,10 +64,10 @@ class ModelSyntax:
     """What a model's statements say, before lavaan adds anything by default."""
 
     def __init__(self, text: str, draft: Draft) -> None:
-        #: By left side, operator and right side. An intercept has the operator "~1" and no right side.
-        self.parameters: dict[tuple[str, str, str], PathParameter] = {}
+        self.parameters: dict[ParameterKey, PathParameter] = {}
         self.latent: dict[str, int] = {}  # each with its line
-        self.constraints: list[str] = []
+        self.equalities: dict[str, tuple[str, str]] = {}  # each statement `a == b` or `a == 0`, and its sides
+        self.constraints: list[str] = []  # the other statements that restrict the parameters
         self._draft = draft
         for line, statement in _iter_statements(text):
             self._read(statement, line)
@@ -96,7 +102,8 @@ class ModelSyntax:
             self.latent |= {_name(name, line): line for name in definition[3].replace(",", " ").split()}
             return
         if command := _ESTIMATION.match(statement):
-            self.constraints += [statement] * ((command[1] or command[2]).lower() != "start")
+            if (command[1] or command[2]).lower() != "start":
+                self.constraints.append(statement)
             return
         found = _operator_in(statement)
         if not found:
@@ -107,6 +114,8 @@ class ModelSyntax:
             self._formula(left, operator, right, line)
         elif operator == ":=":  # a name for a function of the parameters, which changes nothing
             return
+        elif operator == "==" and (first := _label_or_zero(left)) and (second := _label_or_zero(right)):
+            self.equalities[statement] = first, second
         elif operator in ("==", "<", ">", "<=", ">=") and not re.search(r"->|<-[^\s0-9.]|<- ", statement):
             self.constraints.append(statement)
         elif operator in ("<", ">"):
@@ -124,19 +133,19 @@ class ModelSyntax:
             )
         names = []
         for term in _split(left, "+,", line):
-            *modifiers, name = _split(term, "*", line)
-            for modifier in modifiers:
+            for modifier in _split(term, "*", line)[
+                :-1
+            ]:  # none is allowed here, but efa() has its own refusal
                 _modify(PathParameter(line), modifier, line)
-            names.append(_name(name, line) if not modifiers else _name(term, line))
+            names.append(_name(term, line))
         terms = _split(right, "+", line)
         self._draft.reserve(len(names) * len(terms), line)
         if operator == "=~":
             self.latent |= dict.fromkeys(names, line)
         for term in terms:
             *modifiers, last = _split(_without_start(term, line), "*", line)
-            is_constant = (
-                last in ("0", "1") and operator != "~~"
-            )  # an intercept, or a factor with no indicator
+            # A constant makes an intercept, or a factor with no indicator.
+            is_constant = last in ("0", "1") and operator != "~~"
             if is_constant and operator == "=~":
                 continue
             other = "" if is_constant else _name(last, line)
@@ -183,6 +192,11 @@ def _split(text: str, marks: str, line: int) -> list[str]:
     return parts
 
 
+def _label_or_zero(text: str) -> str | None:
+    text = text.strip()
+    return ZERO if is_zero(text) else text if _NAME.fullmatch(text) else None
+
+
 def _without_start(term: str, line: int) -> str:
     """`0.5?x` gives only a starting value for the estimation."""
     return _split(term, "?", line)[-1] if "?" in term else term
@@ -224,6 +238,6 @@ def _modify(parameter: PathParameter, modifier: str, line: int) -> None:
     elif modifier == "NA":
         parameter.values.append(modifier)
     elif not _NUMBER.fullmatch(modifier) and (_NAME.fullmatch(modifier) or modifier[:1] in ("'", '"')):
-        parameter.labels.append(modifier.strip("'\""))
+        parameter.labels.append("".join(modifier.strip("'\"").split()))
     else:
         parameter.values.append("".join(modifier.split()))

@@ -29,23 +29,30 @@ class _Matrix(NamedTuple):
 def parse_matrix(text: str, options: ReadOptions) -> Graph:
     """A nonzero entry is an edge. A pair of `nan` is a bidirected edge, as LiNGAM writes it."""
     matrix = _printed_array(text) if is_printed_array(text) else _labelled(_table(text))
-    entries = _entries(matrix)
+    draft = Draft(options)
+    entries = _entries(matrix, draft)
     if options.parents is None:
         raise GraphError(
             "are the rows or the columns of this matrix the parents? Tools differ, so give "
             f"{setting('parents', 'rows')} or {setting('parents', 'columns')}"
         )
-    draft = Draft(options)
     for name, row in zip(matrix.names, matrix.rows, strict=True):
         draft.vertex(name, row.line)
     for (of_row, of_column), (entry, line) in entries.items():
         mirror, _ = entries.get((of_column, of_row), ("zero", 0))
-        pair = f"{quoted(of_row)} and {quoted(of_column)}"
+        if of_row == of_column:
+            raise malformed(
+                line,
+                f"self-loops are not allowed, but the entry for {quoted(of_row)} on the diagonal is not zero"
+                + (f"; {_IF_EDGES}" if len(matrix.names) <= 3 else ""),
+            )
         if entry == mirror == "nan":
             draft.multidirected((of_row, of_column), line)
         elif "nan" in (entry, mirror):
+            pair = f"{quoted(of_row)} and {quoted(of_column)}"
             raise malformed(line, f"only one entry between {pair} is nan, and a bidirected edge needs both")
-        elif mirror == "edge" and of_row != of_column and not options.two_cycles:
+        elif mirror == "edge" and not options.two_cycles:
+            pair = f"{quoted(of_row)} and {quoted(of_column)}"
             raise malformed(
                 line,
                 f"both entries between {pair} are nonzero, which could be an undirected edge of a CPDAG or a "
@@ -64,7 +71,7 @@ def _entry(cell: str) -> CellKind | None:
     return _WORDS.get(cell.lower())
 
 
-def _entries(matrix: _Matrix) -> dict[tuple[str, str], tuple[CellKind, int]]:
+def _entries(matrix: _Matrix, draft: Draft) -> dict[tuple[str, str], tuple[CellKind, int]]:
     """The edges and `nan`s, each with its line, by the vertices of its row and its column."""
     found: dict[tuple[str, str], tuple[CellKind, int]] = {}
     position = {name: j for j, name in enumerate(matrix.columns)}
@@ -78,6 +85,7 @@ def _entries(matrix: _Matrix) -> dict[tuple[str, str], tuple[CellKind, int]]:
             others, columns = cells, matrix.columns
         kinds = {cell: _entry(cell) for cell in set(others)}
         has_zeros = has_zeros or "zero" in kinds.values()
+        before = len(found)
         for column, cell in [pair for pair in zip(columns, others, strict=True) if kinds[pair[1]] != "zero"]:
             entry = kinds[cell]
             if entry is None:
@@ -86,6 +94,7 @@ def _entries(matrix: _Matrix) -> dict[tuple[str, str], tuple[CellKind, int]]:
                 found[name, column] = entry, line
             elif blank is None:
                 blank = line, column
+        draft.reserve(len(found) - before, line)
     # pandas writes nan as an empty cell. Those come in pairs, so a blank opposite an edge shows a zero.
     if blank and (has_zeros or all((column, name) in found for name, column in found)):
         raise malformed(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from urllib.parse import unquote
 
 from symtrek.errors import excerpt
@@ -52,7 +52,8 @@ def parse_old_dagitty(text: str, options: ReadOptions) -> Graph:
             raise malformed(line, f"{quoted(name)} is listed twice; an empty line must come before the edges")
         names[name] = None
         (draft.latent if "U" in vertex[2] else draft.vertex)(name, line)
-        selected += [quoted(name)] * ("S" in vertex[2])
+        if "S" in vertex[2]:
+            selected.append(quoted(name))
     if not names:
         raise malformed(1, "there is no graph in the text")
 
@@ -70,9 +71,8 @@ def parse_old_dagitty(text: str, options: ReadOptions) -> Graph:
 
 def _sections(text: str) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
     """The numbered lines before and after the first empty one."""
-    lines = enumerate(
-        map(str.strip, text.strip().split("\n")), text.count("\n", 0, len(text) - len(text.lstrip())) + 1
-    )
+    numbered = enumerate(map(str.strip, text.split("\n")), start=1)
+    lines = dropwhile(lambda line: not line[1], numbered)
     vertices = list(takewhile(lambda line: line[1], lines))
     return vertices, [line for line in lines if line[1]]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from symtrek.errors import GraphError, QueryError, option
 from symtrek.files import MAX_BYTES, FilePath, read_text
 from symtrek.graphs.graph import Graph
-from symtrek.io.draft import MAX_EDGES, ReadOptions, normalized
+from symtrek.io.draft import MAX_EDGES, ReadOptions, malformed, normalized
 from symtrek.io.formats import GraphFormat, format_named, format_of
 from symtrek.names import Vertex, name_of
 from symtrek.validation import check_whole_number
@@ -92,6 +92,8 @@ def parse_any(
     """The graph in a text, and its format. `source` names the text in messages, and may have a suffix."""
     text = normalized(text)
     try:
+        if not text.strip():
+            raise malformed(1, "there is no graph in the text, which is empty")
         found = (
             format_of(text, os.path.splitext(source)[1].lower()) if format is None else format_named(format)
         )
@@ -106,11 +108,9 @@ def with_latent(graph: Graph, latent: Sequence[Vertex]) -> Graph:
         vertices = [graph.vertices[graph.index(vertex)] for vertex in latent]
     except QueryError as error:
         raise QueryError(f"{option('latent')}: {error}") from None
-    return (
-        Graph(graph.edges, graph.multidirected, graph.vertices, [*graph.latent, *vertices])
-        if latent
-        else graph
-    )
+    if not vertices:
+        return graph
+    return Graph(graph.edges, graph.multidirected, graph.vertices, [*graph.latent, *vertices])
 
 
 def summary_of(graph: Graph, found: GraphFormat) -> str:
@@ -120,7 +120,7 @@ def summary_of(graph: Graph, found: GraphFormat) -> str:
         f"{found.title}, "
         f"{counted(len(graph.vertices) - len(graph.latent), 'observed vertex', 'observed vertices')}, "
         f"{counted(len(graph.latent), 'latent vertex', 'latent vertices')}, "
-        f"{counted(len(graph.edges) + multidirected, 'edge', 'edges')}"
+        f"{counted(len(graph.edges) + multidirected, 'edge')}"
         + (f" ({multidirected:,} multidirected)" if multidirected else "")
         + ("" if graph.is_acyclic else ", with a cycle")
     )

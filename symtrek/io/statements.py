@@ -12,6 +12,7 @@ from typing import ClassVar
 
 from symtrek.errors import GraphError, excerpt
 from symtrek.graphs.attributes import (
+    EDGE_FLAGS,
     LATENT_KEYS,
     OBSERVED_KEYS,
     SELECTION,
@@ -27,11 +28,13 @@ from symtrek.names import quoted
 
 MAX_NESTING = 100
 SETTING = "a statement key = value is no edge, and is ignored"
+_LONE_LATENT = "a latent vertex has no edge, so its name may be misspelt"
 
 Attributes = dict[str, str]
 
 _HEADERS = ("dag", "digraph", "graph", "mag", "pag", "pdag")
-_FLAGS = frozenset({*LATENT_KEYS, "selected", "adjusted", "exposure", "outcome", "source", "target"})
+_ROLES = ("selected", "adjusted", "exposure", "outcome", "source", "target")  # dagitty's
+_FLAGS = frozenset({*LATENT_KEYS, *EDGE_FLAGS, *_ROLES})
 _SETTINGS = ("bb", "rankdir")  # of the drawing; the first is the only one that dagitty writes
 _TETRAD_WORD = re.compile(r"[dp]d|[np]l|[0-9]+\.")
 _ASCII_ARROWS = {"→": "->", "←": "<-", "↔": "<->"}
@@ -108,6 +111,9 @@ class Statements(ABC):
 
     def finish(self) -> Graph:
         graph = self.draft.graph()
+        if graph.latent and graph.edges:
+            joined = {vertex for edge in (*graph.edges, *graph.multidirected) for vertex in edge}
+            self.notes[_LONE_LATENT] += (quoted(vertex) for vertex in graph.latent if vertex not in joined)
         for cause, names in self.notes.items():
             note(cause, names)
         return graph
@@ -141,14 +147,10 @@ class Statements(ABC):
             while not self.accept("]"):
                 key = self.name("an attribute or ']'").lower()
                 key = self.short_forms.get(key, key)
-                if self.accept("="):
-                    found[key] = self._value()
-                    if key not in _FLAGS and _is_misspelt_latent(key):
-                        self.notes["an unknown attribute is ignored"].append(excerpt(key))
-                else:
-                    found[key] = "true"
-                    if key not in _FLAGS:  # perhaps a misspelt `latent`
-                        self.notes["an unknown attribute is ignored"].append(excerpt(key))
+                has_value = self.accept("=")
+                found[key] = self._value() if has_value else "true"
+                if key not in _FLAGS and (not has_value or _is_misspelt_latent(key)):
+                    self.notes["an unknown attribute is ignored"].append(excerpt(key))
                 self.accept(",", ";")
         return found
 
@@ -183,7 +185,7 @@ class Statements(ABC):
         return list(dict.fromkeys(members))
 
     def _line(self) -> list[str]:
-        """Take the statements up to the next `;`, line break or closing brace."""
+        """Take the statements up to the next `;`, line break or closing brace, and return their vertices."""
         members: list[str] = []
         bare: list[Token] = []  # the statements that are a name and nothing more
         edges_before, was_bare = self._edge_statements, None
@@ -205,7 +207,12 @@ class Statements(ABC):
                 break
             if is_strict:
                 raise self._leftover(first, after_edge=self._edge_statements > edges_before)
-        if bare and self._edge_statements > edges_before:
+        self._check_bare_names(bare, beside_edge=self._edge_statements > edges_before)
+        return members
+
+    def _check_bare_names(self, bare: list[Token], *, beside_edge: bool) -> None:
+        """A name that is a whole statement, but shares its line, may be meant as something else."""
+        if bare and beside_edge:
             if not self.is_wrapped:
                 raise malformed(
                     bare[0].line,
@@ -219,7 +226,6 @@ class Statements(ABC):
         elif len(bare) > 1 and any(word.text.lower() in LATENT_KEYS for word in bare):
             cause = "a latent vertex is written L [latent], so each of these words is read as a vertex"
             self.notes[cause] += (word.text for word in bare)
-        return members
 
     def _leftover(self, first: Token, *, after_edge: bool) -> GraphError:
         """The refusal of what follows a whole statement, which began at `first`, with the likely remedies."""

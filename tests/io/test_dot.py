@@ -16,6 +16,12 @@ pytestmark = pytest.mark.filterwarnings("error::symtrek.errors.SymtrekWarning")
         ('/* x */ strict DiGraph "G" { rankdir=LR; node [shape=box]; a -> b [label="x;]"] }', "a -> b"),
         ("digraph { a -> b [dir=both, style=dashed] }", "a <-> b"),
         ("digraph { a -> b [dir=back] }", "b -> a"),
+        ("digraph { edge [bidirected=true]; a -> b }", "a <-> b"),
+        ("digraph { a -> b [penwidth=1e-5, weight=2.5E+3] }", "a -> b"),
+        (
+            "digraph { subgraph s { node [latent=true]; L } b; subgraph s { M } {L M} -> a }",
+            "{L M} [latent]; {L M} -> a; b",
+        ),
         ("digraph { a -> b; b -> a }", "a -> b -> a"),
         ("digraph { a [l=3]; b [u=1, s=2]; a -> b }", "a -> b"),
         ("digraph { L [hidden=True]; L -> a }", "L [latent]; L -> a"),

@@ -78,7 +78,7 @@ def test_a_model_can_be_the_argument_of_a_command():
         ("y ~ 1e-400*x; z ~ y", "fixed value"),
         ("y ~ (1/3)*x; z ~ y", "fixed value"),
         ("y ~ x; z ~ y; y ~~ 0*y", r"fixed value.*y ~~ 0\*y"),
-        ("y ~ b*x; z ~ b*y", "equality, is not used: the label b"),
+        ("y ~ b*x; z ~ b*y", "equality, is not used;.*: the label b"),
         ('y ~ x; z ~ equal("y~x")*y', "equality"),
         ("y ~ a*x; z ~ b*y; a == 2*b", r"a == 2\*b"),
         ("y ~ a*x; z ~ y; a > 0", "a > 0"),
@@ -131,3 +131,24 @@ def test_zeros_do_not_split_the_default_covariances_past_the_limit():
     model = "; ".join(f"a{i} + b{i} ~ x; a{i} ~~ 0*b{i}" for i in range(40))
     with pytest.raises(GraphError, match="limit of 10,000 edges"):
         read_as_file(model, max_edges=10_000)
+
+
+@pytest.mark.parametrize(
+    ("model", "text"),
+    [
+        ("m ~ a*x; y ~ b*m + c*x; c == 0", "x -> m -> y"),
+        ("m ~ a*x; y ~ b*m + c*x; 0.0 == c; a == c", "m -> y; x"),
+        ('m ~ 0*x; y ~ m + equal("m ~ x")*x', "m -> y; x"),
+        (f"{FACTORS}; f ~~ r*g + r*h; r == 0", f"{LOADINGS}; g <-> h"),
+    ],
+)
+def test_a_parameter_that_is_constrained_to_zero_is_no_edge(model, text):
+    assert read_as_file(model, "model.lav") == parse_graph(text)
+
+
+@pytest.mark.parametrize("constraint", ["ab == 0", "v == 0", "a == b", "a == 1", "a + b == 0"])
+def test_an_equality_that_removes_no_edge_gets_a_note(constraint):
+    model = f"m ~ a*x; y ~ b*m; y ~~ v*y; ab := a*b; {constraint}"
+    with pytest.warns(SymtrekWarning, match="is not used") as notes:
+        assert read_as_file(model, "model.lav") == parse_graph("x -> m -> y")
+    assert str(notes[0].message).endswith(constraint)

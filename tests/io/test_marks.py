@@ -128,3 +128,30 @@ def test_short_names_may_differ_in_case_alone():
 def test_containers_that_iterate_to_something_else_are_refused(arguments, cause):
     with pytest.raises(GraphError, match=cause):
         Graph(**arguments)
+
+
+@pytest.mark.parametrize("word", ["bi directed", "Bi_Directed"])
+def test_a_type_of_edge_may_be_written_as_two_words(word):
+    assert {read() for read in with_edge("type", word)} == {Graph(multidirected=[("a", "b")])}
+
+
+@pytest.mark.parametrize("word", ["confounded", "latent", "Common cause", "correlated", "reverse", "no edge"])
+def test_a_type_that_may_mean_another_edge_is_refused(word):
+    for read in with_edge("type", word):
+        with pytest.raises(GraphError, match=f"the type '{word.lower()}' does not say which edge"):
+            read()
+    assert {read() for read in with_edge("type", "inhibition")} == {Graph([("a", "b")])}
+
+
+def test_a_default_for_edges_counts_as_their_own_attribute():
+    with pytest.raises(GraphError, match="undirected"):
+        parse_graph("digraph { edge [directed=false]; a -> b }")
+
+
+def test_lavaans_operator_in_a_cell_leaves_a_list_of_edges():
+    assert read_as_file("from,to,type\na,b,~~\nb,c,directed\n", "e.csv") == parse_graph("a <-> b -> c")
+
+
+def test_a_latent_vertex_with_no_edge_gets_a_note():
+    with pytest.warns(SymtrekWarning, match="may be misspelt: l$"):
+        parse_graph("l [latent]; L -> {a b}")

@@ -111,7 +111,9 @@ def test_both_entries_of_a_pair_are_a_cycle_only_if_the_user_says_so():
         (",a,b/a,0,1/B,0,0", "line 3: the row name 'B'"),
         (",2,1/1,0,1/2,0,0", "one order"),
         ("V1,V2/a,b/b,c/c,d", "list of edges needs a header"),
-        ("", "no matrix"),
+        ("", "no graph in the text, which is empty"),
+        (",,/,,", "no matrix"),
+        ("1,2/2,3", "on the diagonal is not zero; a list of edges needs a header"),
     ],
 )
 def test_refusals(matrix, cause):
@@ -121,3 +123,10 @@ def test_refusals(matrix, cause):
 
 def test_vertices_may_have_the_names_of_the_columns_of_an_edge_list():
     assert read("cause,effect/0,1/0,0") == read("cause effect/0 1/0 0") == Graph([("cause", "effect")])
+
+
+def test_a_matrix_is_held_to_the_limit_on_edges():
+    matrix = "0,1,1\n0,0,1\n0,0,0"
+    assert len(read_as_file(matrix, "m.csv", parents="rows", max_edges=3).edges) == 3
+    with pytest.raises(GraphError, match=r"line 2: .*limit of 2 edges"):
+        read_as_file(matrix, "m.csv", parents="rows", max_edges=2)
