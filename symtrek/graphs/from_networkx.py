@@ -70,8 +70,10 @@ def parts_of(digraph: Any) -> tuple[list[Any], list[Any], list[Vertex], list[Ver
         latent += _list_of_nodes(key, digraph.graph.get(key, ()), own)
     for node, attributes in digraph.nodes(data=True):
         try:
-            latent += [node] * is_latent(attributes)
-            selected += [quoted(node)] if truth_of(attributes, "selected") else []
+            if is_latent(attributes):
+                latent.append(node)
+            if truth_of(attributes, "selected"):
+                selected.append(quoted(node))
         except GraphError as error:
             raise GraphError(f"the node {quoted(node)}: {error}") from None
     note(INVISIBLE, invisible)

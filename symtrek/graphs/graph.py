@@ -16,9 +16,7 @@ from symtrek.graphs.labels import (
     LabelRegister,
     as_list,
     check_containers,
-    checked_directed,
     checked_multidirected,
-    ordered_pair,
     written,
 )
 from symtrek.names import Vertex, name_key, name_of, quoted, resembles_graph
@@ -28,12 +26,12 @@ if TYPE_CHECKING:
 
 GraphLike: TypeAlias = "Graph | networkx.DiGraph"
 
-_LONGEST_REPR = 500
+_MOST_IN_REPR = 500  # vertices and edges
 
 
 @dataclass(frozen=True, slots=True)
 class Indexed:
-    """A graph as the kernels read it: each vertex is its position in `Graph.vertices`."""
+    """A graph as the algorithms read it: each vertex is its position in `Graph.vertices`."""
 
     parents: tuple[tuple[int, ...], ...]
     children: tuple[tuple[int, ...], ...]
@@ -131,11 +129,8 @@ class Graph(Displayed):
         register = LabelRegister()
         labels = register.labels
         register.names_of("vertices", vertices)
-        arrows = [
-            checked_directed(register.names_of("an edge", ordered_pair(edge)))
-            for edge in as_list("edges", edges)
-        ]
-        forks = [
+        arrows = list(map(register.names_of_edge, as_list("edges", edges)))
+        joined = [
             checked_multidirected(register.names_of("a multidirected edge", edge))
             for edge in as_list("multidirected", multidirected)
         ]
@@ -149,12 +144,12 @@ class Graph(Displayed):
         names = tuple(sorted(labels, key=name_key))
         position = {name: i for i, name in enumerate(names)}
         pairs = sorted({(position[tail], position[head]) for tail, head in arrows})
-        indexed = _index(names, pairs, sorted({tuple(sorted(position[v] for v in fork)) for fork in forks}))
+        indexed = _index(names, pairs, sorted({tuple(sorted(position[v] for v in edge)) for edge in joined}))
         label = tuple(labels[name] for name in names)
         for field, value in {
             "vertices": label,
             "edges": tuple((label[tail], label[head]) for tail, head in pairs),
-            "multidirected": tuple(tuple(label[v] for v in fork) for fork in indexed.multidirected),
+            "multidirected": tuple(tuple(label[v] for v in edge) for edge in indexed.multidirected),
             "latent": tuple(labels[name] for name in names if name in hidden),
             "names": names,
             "indexed": indexed,
@@ -389,7 +384,7 @@ class Graph(Displayed):
         return f"dag {{{text}}}" if is_bare and (not text or any(map(resembles_graph, self.names))) else text
 
     def __repr__(self) -> str:
-        if len(self.vertices) + len(self.edges) > _LONGEST_REPR:
+        if len(self.vertices) + len(self.edges) > _MOST_IN_REPR:
             edges = len(self.edges) + len(self.multidirected)
             return f"<Graph with {len(self.vertices):,} vertices and {edges:,} edges>"
         options = {"multidirected": self.multidirected, "vertices": self._isolated(), "latent": self.latent}
@@ -409,40 +404,65 @@ def as_graph(graph: GraphLike) -> Graph:
     return Graph.from_networkx(graph)
 
 
-def _index(names: tuple[str, ...], pairs: list[tuple[int, int]], forks: list[tuple[int, ...]]) -> Indexed:
+def _index(
+    names: tuple[str, ...], pairs: list[tuple[int, int]], multidirected: list[tuple[int, ...]]
+) -> Indexed:
     parents: list[list[int]] = [[] for _ in names]
     children: list[list[int]] = [[] for _ in names]
-    forks_at: list[list[int]] = [[] for _ in names]
+    multidirected_at: list[list[int]] = [[] for _ in names]
     for tail, head in pairs:
         parents[head].append(tail)
         children[tail].append(head)
-    for i, fork in enumerate(forks):
-        for vertex in fork:
-            forks_at[vertex].append(i)
-    components = _strong_components(parents, pairs)
+    for i, edge in enumerate(multidirected):
+        for vertex in edge:
+            multidirected_at[vertex].append(i)
+    components = _strong_components(parents, children)
     rank = [0] * len(names)
     for place, vertex in enumerate(chain.from_iterable(components)):
         rank[vertex] = place
     return Indexed(
         tuple(map(tuple, parents)),
         tuple(map(tuple, children)),
-        tuple(forks),
-        tuple(map(tuple, forks_at)),
+        tuple(multidirected),
+        tuple(map(tuple, multidirected_at)),
         tuple(rank),
         {vertex: component for component in components if len(component) > 1 for vertex in component},
     )
 
 
-def _strong_components(parents: list[list[int]], pairs: list[tuple[int, int]]) -> list[tuple[int, ...]]:
-    """In topological order. NetworkX is slow to import, so it is asked only if there is a cycle."""
-    if all(tail < head for tail, head in pairs):
+def _strong_components(parents: list[list[int]], children: list[list[int]]) -> list[tuple[int, ...]]:
+    """In topological order. NetworkX has this too, but importing it takes longer than most questions."""
+    if all(not below or vertex < below[0] for vertex, below in enumerate(children)):
         return [(vertex,) for vertex in range(len(parents))]
     with suppress(graphlib.CycleError):
         return [(vertex,) for vertex in graphlib.TopologicalSorter(dict(enumerate(parents))).static_order()]
-    import networkx
+    # Kosaraju's algorithm: the last vertex that a depth-first search leaves lies in a component that no edge
+    # enters, so that component is the set of its ancestors. Remove it, and repeat.
+    placed: set[int] = set()
+    components = []
+    for vertex in reversed(_postorder(children)):
+        if vertex not in placed:
+            component = [vertex]
+            placed.add(vertex)
+            for member in component:
+                found = [parent for parent in parents[member] if parent not in placed]
+                placed.update(found)
+                component += found
+            components.append(tuple(sorted(component)))
+    return components
 
-    digraph = networkx.DiGraph()
-    digraph.add_nodes_from(range(len(parents)))
-    digraph.add_edges_from(pairs)
-    condensed = networkx.condensation(digraph)
-    return [tuple(sorted(condensed.nodes[c]["members"])) for c in networkx.topological_sort(condensed)]
+
+def _postorder(children: list[list[int]]) -> list[int]:
+    """The vertices in the order in which a depth-first search leaves them, trying the last ones first."""
+    order: list[int] = []
+    seen: set[int] = set()
+    stack = [(vertex, False) for vertex in range(len(children))]
+    while stack:
+        vertex, is_finished = stack.pop()
+        if is_finished:
+            order.append(vertex)
+        elif vertex not in seen:
+            seen.add(vertex)
+            stack.append((vertex, True))
+            stack += ((child, False) for child in children[vertex])
+    return order

@@ -36,6 +36,21 @@ class LabelRegister:
             for label in as_list(what, group)
         ]
 
+    def names_of_edge(self, edge: Iterable[Vertex]) -> tuple[str, str]:
+        """The names of the parent and the child."""
+        if type(edge) is not tuple:
+            _check_is_ordered(edge)
+        elif len(edge) == 2 and type(edge[0]) in _PLAIN_LABELS and type(edge[1]) in _PLAIN_LABELS:
+            tail, head = self._plain.get(edge[0]), self._plain.get(edge[1])
+            if tail and head and tail != head:  # as for most edges of a large graph
+                return tail, head
+        ends = self.names_of("an edge", edge)
+        if len(ends) != 2:
+            raise GraphError(f"an edge must be a pair (parent, child), got ({', '.join(map(quoted, ends))})")
+        if ends[0] == ends[1]:
+            raise GraphError(f"self-loops are not allowed, got {quoted(ends[0])} -> {quoted(ends[1])}")
+        return ends[0], ends[1]
+
     def _add(self, label: Vertex) -> str:
         name = name_of(label)
         try:
@@ -69,21 +84,11 @@ def as_list(what: str, group: Any) -> list[Any]:
     return list(group)
 
 
-def ordered_pair(edge: Iterable[Vertex]) -> Iterable[Vertex]:
+def _check_is_ordered(edge: object) -> None:
     if isinstance(edge, (set, frozenset)):
         raise GraphError(f"an edge must be a pair (parent, child), got the set {edge!r}, which has no order")
-    if type(edge) is not tuple and isinstance(edge, Mapping):
+    if isinstance(edge, Mapping):
         raise GraphError(f"an edge must be a pair (parent, child), got the dict {edge!r}")
-    return edge
-
-
-def checked_directed(ends: list[str]) -> tuple[str, str]:
-    if len(ends) != 2:
-        raise GraphError(f"an edge must be a pair (parent, child), got ({', '.join(map(quoted, ends))})")
-    tail, head = ends
-    if tail == head:
-        raise GraphError(f"self-loops are not allowed, got {quoted(tail)} -> {quoted(head)}")
-    return tail, head
 
 
 def checked_multidirected(ends: list[str]) -> list[str]:

@@ -60,6 +60,15 @@ class Minor:
             The index sets S1, ..., Sk of the subtensor. Their order can change the sign.
         moments : bool
             Use the moment tensor N instead of the cumulant tensor C.
+
+        Returns
+        -------
+        Minor
+
+        Examples
+        --------
+        >>> Minor.of(Graph([(1, 2), (2, 3)]), [[2, 3], [1, 2], [1, 2]]).order
+        3
         """
         graph = as_graph(graph)
         indices = tuple(_side(graph, j, side) for j, side in enumerate(_ordered("sides", sides), start=1))
@@ -83,7 +92,7 @@ class Minor:
         return len(self.indices[0])
 
     def restricted_to(self, kept: Set[Vertex]) -> Minor:
-        """On the subgraph of these vertices, which hold the sides and become 1, 2, … in their order."""
+        """The same minor on the subgraph of some vertices, renamed 1, 2, …. They must include the sides."""
         graph = self.graph
         label = {vertex: i for i, vertex in enumerate((v for v in graph.vertices if v in kept), start=1)}
 
@@ -92,7 +101,8 @@ class Minor:
             return [part for part in parts if len(part) >= least]
 
         edges, multidirected = renamed(graph.edges, 2), renamed(graph.multidirected, 2)
-        smaller = Graph(edges, multidirected, label.values(), *renamed([graph.latent], 0))
+        latent = [label[vertex] for vertex in graph.latent if vertex in label]
+        smaller = Graph(edges, multidirected, label.values(), latent)
         return Minor.of(smaller, renamed(self.sides, 0), moments=self.moments)
 
     def to_json(self) -> dict[str, Any]:

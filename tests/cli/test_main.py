@@ -86,6 +86,7 @@ def test_small_questions_load_nothing_heavy():
     script = (
         "import sys, symtrek; assert 'flint' not in sys.modules; from symtrek.cli.main import run;"
         f"run(['check', '{CHAIN}', '2,3', '1,2', '1,2']); run(['expand', '{CHAIN}', '2', '3']);"
+        "run(['check', '1 -> 2 -> 1', '1', '2']);"
         "sys.exit(str({'sympy', 'networkx', 'numpy', 'ortools', 'hypothesis', 'rich'} & sys.modules.keys()))"
     )
     done = subprocess.run([sys.executable, "-X", "utf8", "-c", script], capture_output=True, encoding="utf-8")

@@ -1,6 +1,7 @@
 """Graphs, the names of their vertices, and minors."""
 
 import pickle
+import random
 from itertools import pairwise
 
 import networkx as nx
@@ -108,3 +109,19 @@ def test_relatives_are_those_of_networkx_with_or_without_cycles(seed):
 def test_a_long_cycle_is_one_strong_component():
     graph = Graph([*pairwise(range(5000)), (4999, 0), (5000, 0)])
     assert graph.indexed.components(range(5001)) == [(5000,), tuple(range(5000))]
+
+
+def test_strong_components_are_those_of_networkx_in_topological_order():
+    rng = random.Random(0)
+    for _ in range(200):
+        size = rng.randint(2, 9)
+        graph = Graph([rng.sample(range(size), 2) for _ in range(rng.randint(0, 2 * size))], (), range(size))
+        components = graph.indexed.components(range(size))
+        expected = nx.strongly_connected_components(graph.to_networkx())
+        assert sorted(components) == sorted(tuple(sorted(component)) for component in expected)
+        place = {vertex: i for i, component in enumerate(components) for vertex in component}
+        assert all(place[tail] <= place[head] for tail, head in graph.edges)
+
+
+def test_a_long_cycle_is_one_component():
+    assert Graph((i, (i + 1) % 5000) for i in range(5000)).indexed.components([7]) == [tuple(range(5000))]
