@@ -28,6 +28,7 @@ _LONGEST_MATH = 20_000  # characters
 _LONGEST_TEXT = 20_000
 _LONGEST_REPORT = 5_000
 _LARGEST_PICTURE = 400  # as `pictures` counts; laid out in a blink, and still legible
+_LARGEST_GRAPH = 50  # vertices and edges, for a graph that is typeset as sets
 _MOST_EQUATIONS = 100
 _ONE_LINE = 300
 
@@ -67,7 +68,7 @@ def _has_small_graphs(report: object) -> bool:
 
 
 def _is_small(graph: Graph) -> bool:
-    return len(graph.vertices) + len(graph.edges) + len(graph.multidirected) <= _MOST_EQUATIONS // 2
+    return len(graph.vertices) + len(graph.edges) + len(graph.multidirected) <= _LARGEST_GRAPH
 
 
 def _picture(graph: Graph) -> dict[str, str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from symtrek.algebra.parametrization import Parametrization
@@ -11,14 +12,15 @@ from symtrek.errors import QueryError
 from symtrek.export.scripts import common
 from symtrek.export.scripts.common import Variable, wrapped
 from symtrek.polynomials.forms import Style
-from symtrek.polynomials.parameters import Parameter
 from symtrek.polynomials.polynomial import Polynomial
 from symtrek.polynomials.rational import Expanded
 
 _MOST_VARIABLES = 32767
 _USUAL_EXPONENT = 32767
 _HIGHEST_EXPONENT = 2**31 - 1
-_CHAIN = 1000
+_TERMS_IN_A_STATEMENT = 1000
+
+_identifier = attrgetter("identifier")
 
 
 def polynomial(value: Expanded) -> Iterator[str]:
@@ -59,7 +61,7 @@ def model(value: Parametrization) -> Iterator[str]:
 
 def ideal(value: common.Equations) -> Iterator[str]:
     yield f"// {value.legend}\n{_ring('S', value.coordinates())}ideal I;"
-    for i, generator in enumerate(value.iter_sums(lambda variable: variable.identifier), start=1):
+    for i, generator in enumerate(value.iter_sums(_identifier), start=1):
         yield f"\nI[{i}] = {generator};"
 
 
@@ -87,12 +89,8 @@ def _ring(name: str, variables: list[Variable], exponent: int = 0) -> str:
 
 
 def _assigned(target: str, value: Polynomial) -> Iterator[str]:
-    for i, terms in enumerate(common.iter_chains(value, _STYLE, _CHAIN)):
+    for i, terms in enumerate(common.iter_chains(value, _STYLE, _TERMS_IN_A_STATEMENT)):
         yield f"\n{target} = {target} + ({terms});" if i else f"{target} = {terms};"
-
-
-def _power(parameter: Parameter, exponent: int) -> str:
-    return Variable.of(parameter).identifier + ("" if exponent == 1 else f"^{exponent}")
 
 
 def _number(value: Any) -> str:
@@ -101,4 +99,4 @@ def _number(value: Any) -> str:
     return f"number({above})/{below}" if below else above
 
 
-_STYLE = Style(_power, longest_product=common.LONGEST_CHAIN, number=_number)
+_STYLE = Style(common.speller(_identifier, "^"), longest_product=common.LONGEST_CHAIN, number=_number)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Any
 
 from flint import fmpz
@@ -18,6 +19,8 @@ from symtrek.polynomials.rational import Expanded
 from symtrek.wording import tensor_letter
 
 _LONGEST_DECIMAL = 4000  # Python refuses a much longer one
+
+_identifier = attrgetter("identifier")
 
 
 def polynomial(value: Expanded) -> Iterator[str]:
@@ -45,7 +48,7 @@ def ideal(value: common.Equations) -> Iterator[str]:
     yield f"{letter} = IndexedBase({letter!r})\n"
     yield from (f"{v.identifier} = {_entry(letter, v.names)}\n" for v in value.coordinates())
     yield "I = ["
-    for generator in value.iter_sums(lambda variable: variable.identifier):
+    for generator in value.iter_sums(_identifier):
         yield f"\n    {generator.replace('^', '**')},"
     yield "\n]"
 
@@ -74,13 +77,15 @@ def _sum(value: Polynomial) -> Iterator[str]:
         yield "\n    )"
 
 
-def _power(parameter: Parameter, exponent: int) -> str:
-    return Variable.of(parameter).identifier + ("" if exponent == 1 else f"**{exponent}")
-
-
 def _number(value: Any) -> str:
     parts = [hex(int(fmpz(part))) if len(part) > _LONGEST_DECIMAL else part for part in str(value).split("/")]
     return parts[0] if len(parts) == 1 else f"Rational({', '.join(parts)})"
 
 
-_STYLE = Style(_power, longest_product=common.LONGEST_CHAIN, number=_number, plus=" ", minus=" -")
+_STYLE = Style(
+    common.speller(_identifier, "**"),
+    longest_product=common.LONGEST_CHAIN,
+    number=_number,
+    plus=" ",
+    minus=" -",
+)

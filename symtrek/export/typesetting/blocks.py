@@ -133,8 +133,9 @@ def _list(items: Iterator[Any], notation: Notation, form: str | None, budget: Bu
     from symtrek.export.typesetting.constraint_list import constraint_lines
     from symtrek.implications.constraints import Constraint
 
-    start = next(items, items)
-    if start is items:
+    try:
+        start = next(items)
+    except StopIteration:
         return [Prose("There are none.")]
     items = chain([start], items)
     if isinstance(start, Constraint):

@@ -40,21 +40,36 @@ _WIDTHS = {
     **dict.fromkeys([r"\mathrm", r"\mathcal", r"\mathsf", r"\mathtt", r"\text", r"\textnormal"], 0.0),
     r"\lambda": 6.0,
     r"\ ": 3.4,
+    "\\": 4.3,  # the start of the thin space `\,`
 }
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 12)
 def width(source: str) -> float:
-    """An estimate from above, in points of 10-point type."""
-    total, scales, before = 0.0, [1.0], ""
-    for token in _TOKEN.findall(_ORDER.sub("", source)):
+    """An estimate from above, in points of 10-point type.
+
+    The formulas of a long list all differ, but the stretches between their commas repeat.
+    """
+    stretches = source.split(",")
+    total, scales = _measured(stretches[0], (1.0,))
+    for stretch in stretches[1:]:
+        points, scales = _measured("," + stretch, scales)
+        total += points
+    return total
+
+
+@lru_cache(maxsize=1 << 16)
+def _measured(stretch: str, scales: tuple[float, ...]) -> tuple[float, tuple[float, ...]]:
+    """The width, and the scale of the type in each group that is still open, given those open before."""
+    total, before = 0.0, ""
+    for token in _TOKEN.findall(_ORDER.sub("", stretch)):
         if token == "{":
-            scales.append(_SCRIPT_SCALE if before in ("_", "^") else scales[-1])
+            scales += (_SCRIPT_SCALE if before in ("_", "^") else scales[-1],)
         elif token == "}":
-            scales.pop()
+            scales = scales[:-1]
         total += _WIDTHS.get(token, 8.5) * scales[-1]
         before = token
-    return total
+    return total, scales
 
 
 def unmarked(source: str) -> str:

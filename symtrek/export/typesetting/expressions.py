@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from flint import fmpq
 
@@ -23,7 +24,7 @@ from symtrek.expressions.tree import (
 from symtrek.polynomials.forms import FractionPart
 from symtrek.polynomials.parameters import Parameter
 
-_DET = 40.0  # points, for the word and what stands next to it
+_BESIDE_DETERMINANT = 40.0  # points, for the word "det" and what stands next to it
 _LONGEST_FACTOR_MEASURED = 200  # characters
 
 
@@ -37,7 +38,7 @@ class Expressions:
         self._notation = notation
         parameters = [variable for variable in variables_in(expressions) if isinstance(variable, Parameter)]
         self._compact = notation.is_compact(name for parameter in parameters for name in parameter.names)
-        self._named = 0
+        self._matrices_named = 0
         self._apart: list[Formula] = []
 
     def lines(self, expression: Expression, before: str = "", after: str = "") -> list[Formula]:
@@ -57,7 +58,7 @@ class Expressions:
 
     def _matrix(self, matrix: Matrix, name: str, room: float, *, named: bool) -> list[Formula]:
         def label(index: Sequence[int | None]) -> str:
-            return positional(index).replace("T", name or "T") or name * named
+            return positional(index, name or "T") or (name if named else "")
 
         return list(slices(matrix, lambda cell: [self._sum(cell)], label, room))
 
@@ -87,7 +88,11 @@ class Expressions:
 
     def _product(self, factors: list[Expression]) -> str:
         size = factors[0].detail if factors[0].operation == "number" else None
-        written = list(map(self._factor, factors[size is not None :]))
+        factors = factors if size is None else factors[1:]
+        written = list(map(self._factor, factors))
+        for i, (factor, following) in enumerate(pairwise(factors)):
+            if factor.operation == "determinant" != following.operation:  # det M x would read as det(M x)
+                written[i] = f"({written[i]})"
         long = any(len(factor) > _LONGEST_FACTOR_MEASURED for factor in written)
         rest = TIMES.join(written) if long else product(written)
         if size is None:
@@ -114,9 +119,10 @@ class Expressions:
         (size, order), cells = determinant.detail, determinant.parts
         sides = subtensor_sides(determinant)
         if order == 2:
-            self._named += 1
-            name, rows = f"M^{{({self._named})}}", [cells[i : i + size] for i in range(0, len(cells), size)]
-            lines = self._matrix(rows, name, self._notation.column - _DET, named=False)
+            self._matrices_named += 1
+            name = f"M^{{({self._matrices_named})}}"
+            rows = [cells[i : i + size] for i in range(0, len(cells), size)]
+            lines = self._matrix(rows, name, self._notation.column - _BESIDE_DETERMINANT, named=False)
             if len(lines) == 1 and r"\begin{pmatrix}" in (text := "".join(lines[0])):
                 return rf"\det{text}"
             if not sides:

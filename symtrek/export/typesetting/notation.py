@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -79,12 +80,13 @@ class Notation:
         return replace(self, first=None)
 
     def letter(self, key: str) -> str:
-        letter = self.letters.get(key) or LETTERS[key]
+        if key not in self.letters:
+            return LETTERS[key]
+        letter = self.letters[key]
         return letter if _ONE_SYMBOL.fullmatch(letter) else f"{{{letter}}}"
 
     def name(self, vertex: Vertex) -> str:
-        pieces = name_pieces(name_of(vertex), self.web)
-        return ("" if len(pieces) < 2 or sum(map(width, pieces)) <= _WIDEST_NAME else WITHIN).join(pieces)
+        return _name(str(vertex), self.web)
 
     def names(self, vertices: Iterable[Vertex], separator: str = NEXT) -> str:
         return separator.join(map(self.name, vertices))
@@ -164,6 +166,13 @@ class Notation:
             minus=MINUS,
             fraction=fraction,
         )
+
+
+@lru_cache(maxsize=1 << 16)
+def _name(text: str, web: bool) -> str:
+    """A line may break within a name only if it is very long."""
+    pieces = name_pieces(name_of(text), web)
+    return ("" if sum(map(width, pieces)) <= _WIDEST_NAME else WITHIN).join(pieces)
 
 
 def fraction(above: FractionPart, below: FractionPart) -> Iterator[str]:

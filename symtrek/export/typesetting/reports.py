@@ -22,8 +22,9 @@ def identity_blocks(identity: Identity, notation: Notation) -> Iterator[Block]:
         lines = [
             line for i, tree in enumerate(shown) for line in writer.lines(tree, f"f_{{{i + 1}}}" + EQUALS)
         ]
-        left_out = len(trees) - len(shown)
-        yield Lines(lines + [[omitted(left_out, "expression")]] * bool(left_out))
+        if left_out := len(trees) - len(shown):
+            lines.append([omitted(left_out, "expression")])
+        yield Lines(lines)
     elif trees[0].operation == "equation":
         yield Prose("and let $f$ be the difference of the two sides of")
         yield Lines(writer.lines(trees[0]))

@@ -15,6 +15,7 @@ from symtrek.wording import tensor_letter
 
 _BESIDE = 32.0  # points, for the indent and the brackets
 _GAP = 10.0
+_LONGEST_CELL = 1000  # characters; a longer one is too wide without being measured
 _MOST_ROWS = 10  # also amsmath's limit on columns
 
 
@@ -35,9 +36,10 @@ def minor_slices(minor: Minor, entries: Tensor, notation: Notation) -> Iterator[
     )
 
 
-def positional(index: Sequence[int | None]) -> str:
+def positional(index: Sequence[int | None], letter: str = "T") -> str:
+    """The label of an entry or a slice by its position, where None runs free. A whole matrix has none."""
     places = (r"\bullet" if i is None else str(i + 1) for i in index)
-    return f"T_{{{','.join(places)}}}" if set(index) != {None} else ""
+    return f"{letter}_{{{','.join(places)}}}" if set(index) != {None} else ""
 
 
 def slices(
@@ -64,7 +66,9 @@ def slices(
 
 
 def _fits(rows: list[list[str]], column: float) -> bool:
-    if max(len(rows), len(rows[0])) > _MOST_ROWS or any(len(cell) > 1000 for row in rows for cell in row):
+    if max(len(rows), len(rows[0])) > _MOST_ROWS or any(
+        len(cell) > _LONGEST_CELL for row in rows for cell in row
+    ):
         return False
     return sum(_GAP + max(map(width, cells)) for cells in zip(*rows, strict=True)) + _BESIDE <= column
 

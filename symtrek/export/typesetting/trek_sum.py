@@ -57,7 +57,7 @@ def signed_lines(systems: Sequence[TrekSystem], notation: Notation) -> Iterator[
         term = notation.polynomial(system.sign * system.monomial, system.minor.graph.names)
         note = []
         if i >= len(survivors):
-            partner = len(survivors) + ((i - len(survivors)) ^ 1)
+            partner = i - 1 if (i - len(survivors)) % 2 else i + 1
             note = [r"\quad " + COMMA, rf"\text{{(cancels with }}T_{{{partner + 1}}}\text{{)}}"]
         yield chain([r"\quad ", words("gives"), r"\mathopen{}"], term, note)
     if len(shown) < len(ordered):

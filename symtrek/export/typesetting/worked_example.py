@@ -77,9 +77,10 @@ def _criterion(verdict: Verdict, notation: Notation) -> Iterator[Block]:
         if cancellation.systems:
             yield Lines(signed_lines(cancellation.systems, notation))
     elif criterion.system is not None:
-        yield Prose(f"{said}.{signed} This one has the sign ${criterion.system.sign:+}$:")
+        yield Prose(f"{said}.{signed} The system below has the sign ${criterion.system.sign:+}$:")
         yield Lines(treks.system_lines(criterion.system, notation))
+    elif criterion.separator is not None:
+        yield Prose(f"{said}.{signed} Here")
+        yield Lines([[named, EQUALS, treks.separator(criterion.separator.sets, notation)]])
     else:
-        yield Prose(f"{said}.{signed}" + " Here" * (criterion.separator is not None))
-        if criterion.separator is not None:
-            yield Lines([[named, EQUALS, treks.separator(criterion.separator.sets, notation)]])
+        yield Prose(f"{said}.{signed}")
