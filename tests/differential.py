@@ -25,6 +25,9 @@ CHECKS = {
     "dimension": ideals.check_dimension,
     "ideal": ideals.check_ideal,
     "identify": identification.check_identify,
+    "larger-dimension": ideals.check_larger_dimension,
+    "larger-ideal": ideals.check_larger_ideal,
+    "larger-identify": identification.check_larger_identify,
 }
 
 

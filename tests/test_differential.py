@@ -26,6 +26,9 @@ SHORT_RUN = {
     "dimension": (range(15), ["below both counts", "latent"]),
     "ideal": (range(14, 19), ["of degree 3 or more", "latent"]),
     "identify": (range(58, 63), ["with a formula", "with a polynomial", "latent"]),
+    "larger-dimension": (range(4), ["latent"]),
+    "larger-ideal": ([5, 8], ["of degree 3 or more", "latent"]),
+    "larger-identify": ([0, 1, 4, 7], ["with a formula", "latent"]),
 }
 
 

@@ -6,9 +6,10 @@ from itertools import combinations, product
 from support import literal_graph, literal_sides
 
 import symtrek as st
-from cross_checks.case import SECONDS, names, random_graph
+from cross_checks.case import SECONDS, names
 from cross_checks.ideals import Sample, graded_pieces, highest_degree
 from cross_checks.plain_model import Point, Tensors, indices, rank
+from cross_checks.random_graphs import random_graph
 from cross_checks.reading import sympy_value
 from symtrek import reference
 

@@ -6,8 +6,9 @@ from types import SimpleNamespace
 import sympy
 
 import symtrek as st
-from cross_checks.case import SECONDS, names, random_graph
+from cross_checks.case import SECONDS, names
 from cross_checks.plain_model import Point, Tensors, rank
+from cross_checks.random_graphs import random_graph
 from cross_checks.reading import flattening, text_value
 from symtrek import reference
 

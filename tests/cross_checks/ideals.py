@@ -7,16 +7,28 @@ from itertools import combinations_with_replacement
 import sympy
 
 import symtrek as st
-from cross_checks.case import ORDERS, SECONDS, crowded_graph, names, random_graph
+from cross_checks.case import ORDERS, SECONDS, names
 from cross_checks.plain_model import RESIDUES, Point, Tensors, indices, rank
+from cross_checks.random_graphs import crowded_graph, larger_graph, random_graph
 from cross_checks.reading import sympy_value, text_value
 
 SPARE_POINTS = 2
+MOST_MONOMIALS = 12_000  # in one degree
 
 
 def check_dimension(case):
     orders = case.source.choice(ORDERS)
     graph = random_graph(case.source, case.source.randint(2, {2: 14, 3: 7, 4: 5}[orders[-1]]))
+    compare_dimension(case, graph, orders)
+
+
+def check_larger_dimension(case):
+    orders = case.source.choice(ORDERS)
+    graph = larger_graph(case.source, case.source.randint(4, {2: 24, 3: 11, 4: 7}[orders[-1]]))
+    compare_dimension(case, graph, orders)
+
+
+def compare_dimension(case, graph, orders):
     graph = case.about(graph, orders=orders)
     at, ambient = Point(graph, case.source), len(indices(graph.observed, orders))
     value, parameters = at.dimension(orders), len(graph.edges) + sum(len(at.noise(k)) for k in orders)
@@ -106,6 +118,15 @@ def check_degree(case, generators, variables, degree, sample):
             case.expect("minimal", (key, len(new_rows)), (key, spanned - rank(old_rows)))
 
 
+def restricted(generators, variables, degree, source):
+    """Leave out random vertices until the monomials are few enough. The other pieces stay as they are."""
+    while math.comb(len(variables) + degree - 1, degree) > MOST_MONOMIALS:
+        gone = source.choice(source.choice(variables))
+        generators = [terms for terms in generators if gone not in grade(next(iter(terms)))[1]]
+        variables = [index for index in variables if gone not in index]
+    return generators, variables
+
+
 def check_forms(case, generator, sample):
     """The text, the SymPy expression and the matrix are the same polynomial, and none of its terms can go."""
     terms, free = terms_of(generator), Tensors(case.source)
@@ -124,13 +145,25 @@ def check_ideal(case):
     graph = random_graph(source, source.randint(*{2: (3, 7), 3: (2, 5), 4: (2, 4)}[orders[-1]]))
     if orders == (2,) and source.random() < 0.3:  # its few constraints have high degrees
         graph = crowded_graph(source, source.randint(4, 5))
-    variables = indices(graph.observed, orders)
-    degree = highest_degree(variables, source.choice([500, 500, 2_000, 2_000, 5_000, 12_000]))
+    monomials = source.choice([500, 500, 2_000, 2_000, 5_000, MOST_MONOMIALS])
+    compare_ideal(case, graph, orders, highest_degree(indices(graph.observed, orders), monomials))
+
+
+def check_larger_ideal(case):
+    source = case.source
+    orders = source.choice(ORDERS)
+    graph = larger_graph(source, source.randint(4, {2: 8, 3: 6, 4: 4}[orders[-1]]))
+    degree = highest_degree(indices(graph.observed, orders), 70_000)
+    compare_ideal(case, graph, orders, source.choice([degree, degree, None]))
+
+
+def compare_ideal(case, graph, orders, degree):
+    source, variables = case.source, indices(graph.observed, orders)
     question = {"orders": orders, "degree": degree, "prove": source.random() < 0.15}
     graph = case.about(graph, **question)
     found = st.ideal(graph, **question, timeout=SECONDS, seed=case.seed)
 
-    generators = list(map(terms_of, found.generators))
+    generators, degree = list(map(terms_of, found.generators)), degree or found.degree
     at, sample = Point(graph, source), Sample(graph, source, variables)
     for terms in generators:
         case.expect("vanishes", value_of(terms, at), RESIDUES(0))
@@ -138,7 +171,7 @@ def check_ideal(case):
     degrees = [len(next(iter(terms))) for terms in generators]
     case.expect("counts", found.counts, {d: degrees.count(d) for d in range(1, degree + 1)})
     for d in range(1, degree + 1):
-        check_degree(case, generators, variables, d, sample)
+        check_degree(case, *restricted(generators, variables, d, source), d, sample)
     case.expect("covered", found.covered, rank([gradient(terms, variables, at) for terms in generators]))
     case.expect("codimension", found.codimension, len(variables) - at.dimension(orders))
     for place in source.sample(range(len(generators)), min(len(generators), 4)):

@@ -8,8 +8,9 @@ from itertools import product
 import flint
 
 import symtrek as st
-from cross_checks.case import ORDERS, SECONDS, crowded_graph, names, random_graph
+from cross_checks.case import ORDERS, SECONDS, names
 from cross_checks.plain_model import RATIONALS, Field, Point, indices, rank
+from cross_checks.random_graphs import crowded_graph, larger_graph, random_graph
 from cross_checks.reading import sympy_value, text_value
 
 SINGULAR_PRIME = 536_870_909  # the largest below 2^29
@@ -159,7 +160,17 @@ def check_identify(case):
     orders = source.choice(ORDERS)
     draw = source.choice([random_graph, crowded_graph] if orders == (2,) else [random_graph])
     most = {2: 9, 3: 5, 4: 4}[orders[-1]] if draw is random_graph else 6
-    graph = case.about(draw(source, source.randint(2 if draw is random_graph else 4, most)), orders=orders)
+    compare_identification(case, draw(source, source.randint(2 if draw is random_graph else 4, most)), orders)
+
+
+def check_larger_identify(case):
+    orders = case.source.choice(ORDERS)
+    graph = larger_graph(case.source, case.source.randint(4, {2: 12, 3: 7, 4: 5}[orders[-1]]))
+    compare_identification(case, graph, orders)
+
+
+def compare_identification(case, graph, orders):
+    source, graph = case.source, case.about(graph, orders=orders)
     loadings = [(tail, head) for tail, head in graph.edges if tail in graph.latent and head in graph.observed]
     scale = case.question["scale"] = source.sample(loadings, 1) if loadings and source.random() < 0.3 else []
     found = st.identify(graph, orders, scale=scale, timeout=SECONDS, seed=case.seed)
@@ -183,7 +194,11 @@ def check_identify(case):
             found.status,
             "not identified" if dimension else "identified" if has_formulas else "finite",
         )
-    if (more := found.more_orders) and max(more.orders) <= 4:
+    if (
+        (more := found.more_orders)
+        and len(indices(graph.observed, more.orders)) <= 200
+        and max(more.orders) <= 4
+    ):
         case.expect("more orders", more.dimension, by_jacobian(at, more.orders, found.scales)[1])
     check_formulas(case, graph, orders, found)
     check_counts(case, graph, orders, found)

@@ -7,8 +7,9 @@ from itertools import combinations, combinations_with_replacement, product
 from support import literal_graph, literal_polynomial, literal_sides, tensor_of
 
 import symtrek as st
-from cross_checks.case import LABELS, SECONDS, Skipped, random_graph
+from cross_checks.case import SECONDS, Skipped
 from cross_checks.plain_model import PRIME, Point
+from cross_checks.random_graphs import LABELS, random_graph
 from cross_checks.reading import printed_value
 from symtrek import reference
 from symtrek.limits import Budget
