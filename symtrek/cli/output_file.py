@@ -7,6 +7,7 @@ import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -58,7 +59,8 @@ def _format_told_by(path: Path, context: typer.Context, values: dict[str, Any]) 
     suffix = path.suffix.lower()
     if suffix == ".json":
         return {"json": True}
-    offered, told = type(values["format"]), _FORMAT_OF_SUFFIX.get(suffix)
+    offered: type[StrEnum] = type(values["format"])
+    told = _FORMAT_OF_SUFFIX.get(suffix, "")
     return {"format": offered(told)} if told in list(offered) else {}
 
 

@@ -22,6 +22,7 @@ def parse_model_string(text: str, options: ReadOptions) -> Graph:
     opening = _OPENING.match(text)
     start = opening.end() if opening else 0
     line = text.count("\n", 0, start) + 1
+    draft = Draft(options)
     families: dict[str, tuple[list[str], int]] = {}
     while start < len(text) or not families:
         family = _FAMILY.match(text, start)
@@ -34,12 +35,13 @@ def parse_model_string(text: str, options: ReadOptions) -> Graph:
             raise malformed(
                 line, f"{quoted(child)} has two brackets, and a model string gives each vertex one"
             )
-        families[child] = [] if family[2] is None else [name.strip() for name in family[2].split(":")], line
-        for name in filter(_NO_NAME.search, [child, *families[child][0]]):
+        parents = [] if family[2] is None else [name.strip() for name in family[2].split(":")]
+        families[child] = parents, line
+        draft.reserve(len(parents), line)
+        for name in filter(_NO_NAME.search, [child, *parents]):
             raise malformed(line, f"{excerpt(name)} is not the name of a vertex; {_OTHER_LISTS}")
         line += family[0].count("\n")
         start = family.end()
-    draft = Draft(options)
     for child, (parents, line) in families.items():
         draft.vertex(child, line)
         for parent in parents:

@@ -111,6 +111,8 @@ def _is_number(cell: str) -> bool:
 
 def parse_edge_list(text: str, options: ReadOptions) -> Graph:
     """Each row is a directed edge, unless it names another kind of edge or has the weight zero."""
+    draft = Draft(options)
+    draft.reserve(text.count("\n") - _LINES_SEARCHED, 1)  # before the rows take a kilobyte each
     rows = list(iter_rows(text))
     header = _header_in(rows[:_LINES_SEARCHED])
     edges = list(_iter_table(header, rows) if header else _iter_headless(text, rows))
@@ -127,7 +129,7 @@ def parse_edge_list(text: str, options: ReadOptions) -> Graph:
         )
     spelled = _spellings(names)
 
-    draft, absent = Draft(options), []
+    absent = []
     for line, parent, child, attributes in edges:
         parent, child = spelled[parent], spelled[child]
         if attributes and _says_no_edge(attributes):

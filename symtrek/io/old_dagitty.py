@@ -58,7 +58,10 @@ def parse_old_dagitty(text: str, options: ReadOptions) -> Graph:
         raise malformed(1, "there is no graph in the text")
 
     is_matrix = _is_matrix(rest) and names.keys().isdisjoint("01")
-    edges = dict(_iter_matrix(rest, list(names)) if is_matrix else _iter_lists(rest, names))
+    edges = {}
+    for edge, line in _iter_matrix(rest, list(names)) if is_matrix else _iter_lists(rest, names):
+        draft.reserve(1, line)
+        edges[edge] = line
     for (parent, child), line in edges.items():
         if (child, parent) in edges and not is_matrix:
             draft.multidirected((parent, child), line)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import product
 from typing import ClassVar
@@ -111,9 +112,7 @@ class Statements(ABC):
 
     def finish(self) -> Graph:
         graph = self.draft.graph()
-        if graph.latent and graph.edges:
-            joined = {vertex for edge in (*graph.edges, *graph.multidirected) for vertex in edge}
-            self.notes[_LONE_LATENT] += (quoted(vertex) for vertex in graph.latent if vertex not in joined)
+        self.notes[_LONE_LATENT] += _iter_misspelt_latents(graph)
         for cause, names in self.notes.items():
             note(cause, names)
         return graph
@@ -316,19 +315,31 @@ def _unclear_comma(line: int) -> GraphError:
     )
 
 
+def _iter_misspelt_latents(graph: Graph) -> Iterator[str]:
+    """Each latent vertex with no edge whose name is near that of an observed vertex with children."""
+    indexed, latent = graph.indexed, set(map(graph.index, graph.latent))
+    lone = [
+        v for v in latent if not (indexed.children[v] or indexed.parents[v] or indexed.multidirected_at[v])
+    ]
+    causes = {
+        name.casefold(): name for v, name in enumerate(graph.names) if indexed.children[v] and v not in latent
+    }
+    for vertex in sorted(lone)[:_MOST_WORDS_SHOWN]:
+        if nearest := _nearest(graph.names[vertex].casefold(), causes, cutoff=0.6):
+            yield f"{quoted(graph.names[vertex])} (for {quoted(causes[nearest])}?)"
+
+
+def _nearest(word: str, known: Iterable[str], *, cutoff: float) -> str | None:
+    return next(iter(difflib.get_close_matches(word, list(known), n=1, cutoff=cutoff)), None)
+
+
 @lru_cache(maxsize=256)
 def _is_misspelt_latent(key: str) -> bool:
-    if key in OBSERVED_KEYS:
-        return False
-    import difflib
-
-    return bool(difflib.get_close_matches(key, (*LATENT_KEYS, *OBSERVED_KEYS), n=1, cutoff=0.8))
+    return key not in OBSERVED_KEYS and bool(_nearest(key, (*LATENT_KEYS, *OBSERVED_KEYS), cutoff=0.8))
 
 
 def _nearest_header(word: str) -> str | None:
-    import difflib
-
-    return next(iter(difflib.get_close_matches(word.lower(), _HEADERS, n=1, cutoff=0.65)), None)
+    return _nearest(word.lower(), _HEADERS, cutoff=0.65)
 
 
 def _unknown_header(word: Token) -> GraphError:

@@ -102,3 +102,18 @@ def test_any_label_is_written_as_its_name():
         "multidirected": [],
         "latent": ["007"],
     }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from,to\n" + "".join(f"a,b{i}\n" for i in range(100)),
+        "".join(f"[b{i}]" for i in range(100)) + f"[a|{':'.join(f'b{i}' for i in range(100))}]",
+        "".join(f"b{i} 1 @0,0\n" for i in range(101)) + "\n" + " ".join(f"b{i}" for i in range(101)),
+    ],
+    ids=["edge list", "bnlearn", "old dagitty"],
+)
+def test_a_list_is_held_to_the_limit_on_edges(text):
+    assert len(read_as_file(text, max_edges=100).edges) == 100
+    with pytest.raises(GraphError, match="limit of 50 edges"):
+        read_as_file(text, max_edges=50)

@@ -153,5 +153,6 @@ def test_lavaans_operator_in_a_cell_leaves_a_list_of_edges():
 
 
 def test_a_latent_vertex_with_no_edge_gets_a_note():
-    with pytest.warns(SymtrekWarning, match="may be misspelt: l$"):
+    with pytest.warns(SymtrekWarning, match=r"may be misspelt: l \(for L\?\)"):
         parse_graph("l [latent]; L -> {a b}")
+    assert parse_graph("L [latent]; a -> b").latent == ("L",)  # with no note
