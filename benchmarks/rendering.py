@@ -38,6 +38,8 @@ def main():
         "LaTeX": st.latex,
         "LaTeX, collected": partial(st.latex, form="collected"),
         "Macaulay2": partial(st.script, system="macaulay2"),
+        "Singular": partial(st.script, system="singular"),
+        "SymPy script": partial(st.script, system="sympy"),
     }
     print(f"| polynomial | terms | FLINT's `str` | {' | '.join(writers)} | `sympy.latex` |")
     print("|---|--:|--:|--:|" + "--:|" * len(writers))
