@@ -47,8 +47,8 @@ _LINK = re.compile("[-<o@]-{0,2}[->o@]")
 _BIDIRECTED_TYPES = ("bi", "covariance", "correlation", "~~")
 # Types that may well mean something else than an arrow from the first vertex to the second.
 _UNCLEAR_TYPE = re.compile(
-    r"confound|covar|correlat|latent|unobserved|common.?cause|two.?way|symmetric|mutual|reciprocal|"
-    r"\A(?:both|reversed?|backwards?|absent|forbidden|no.?edge|non.?edge)\Z"
+    r"confound|covar(?:y|ies|iance)|correlat|latent|unobserved|common.?cause|two.?way|mutual|reciprocal|"
+    r"\A(?:both|symmetric|reversed?|backwards?|absent|forbidden|no.?edge|non.?edge)\Z"
 )
 _SAYS_LATENT = re.compile(rf"(?<!no[nt][- ])\b(?:{'|'.join(LATENT_KEYS)})\b", re.IGNORECASE)
 _MOST_NAMES_SHOWN = 5

@@ -140,7 +140,11 @@ def test_a_type_that_may_mean_another_edge_is_refused(word):
     for read in with_edge("type", word):
         with pytest.raises(GraphError, match=f"the type '{word.lower()}' does not say which edge"):
             read()
-    assert {read() for read in with_edge("type", "inhibition")} == {Graph([("a", "b")])}
+
+
+@pytest.mark.parametrize("word", ["inhibition", "covariate", "asymmetric"])
+def test_any_other_type_leaves_an_arrow(word):
+    assert {read() for read in with_edge("type", word)} == {Graph([("a", "b")])}
 
 
 def test_a_default_for_edges_counts_as_their_own_attribute():
