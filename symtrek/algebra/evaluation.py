@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 
-from symtrek.algebra.error_bounds import Bounds, ZeroAtPoints
+from symtrek.algebra.error_bounds import Bounds, Extent, ZeroAtPoints
 from symtrek.algebra.model import Model
 from symtrek.algebra.model_at import ModelAt
-from symtrek.algebra.zero_test import NonzeroAt, check_determinant, residue_determinant, zero_test
+from symtrek.algebra.zero_test import (
+    NonzeroAt,
+    check_determinant,
+    iter_random_points,
+    residue_determinant,
+    zero_test,
+)
 from symtrek.errors import QueryError
 from symtrek.expressions.text import short_text
 from symtrek.expressions.tree import Entry, Expression, compute, divisors_in, variables_in
@@ -18,17 +25,34 @@ from symtrek.polynomials.moment_formula import MomentFormula
 from symtrek.polynomials.parameters import Parameter
 from symtrek.validation import check_whole_number
 
+_FEWEST_VERTICES_TO_PREPARE = 50  # on a smaller graph, entries are as quick one by one
+
 
 def evaluate_expression(
     model: Model, expression: Expression, *, seed: int, budget: Budget
 ) -> NonzeroAt | ZeroAtPoints:
     """The zero test of an expression whose divisors are known not to vanish."""
-    (bound,) = compute([expression], bounds_for(model, [expression]))
-    return zero_test(model, lambda at: residues([expression], at)[0], bound.extent, seed=seed, budget=budget)
+    return evaluate_at(model, expression, iter_random_points(model, seed, budget))
+
+
+def evaluate_at(model: Model, expression: Expression, points: Iterator[ModelAt]) -> NonzeroAt | ZeroAtPoints:
+    """The same test at random points that the caller has drawn, and that other expressions may share."""
+
+    def extent() -> Extent:
+        return compute([expression], bounds_for(model, [expression]))[0].extent
+
+    return zero_test(lambda at: residues([expression], at)[0], extent, points)
 
 
 def residues(expressions: Sequence[Expression], at: ModelAt) -> list[int]:
     """The values at one point. Raises `ZeroDivisionError` if a denominator is zero there."""
+    if len(at.model.graph.vertices) >= _FEWEST_VERTICES_TO_PREPARE:
+        by_order = defaultdict(list)
+        for entry in variables_in(expressions):
+            if isinstance(entry, Entry) and not entry.moments:
+                by_order[len(entry.names)].append(tuple(map(at.model.graph.index, entry.names)))
+        for indices in by_order.values():
+            at.prepare(indices)
     return compute(expressions, _Residues(at))
 
 
@@ -59,6 +83,8 @@ def check_expressions(model: Model, expressions: Sequence[Expression], *, seed: 
 
 
 class _Residues:
+    """The arithmetic of values at one point."""
+
     def __init__(self, at: ModelAt) -> None:
         self._at = at
         self._prime = at.prime

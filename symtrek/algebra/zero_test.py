@@ -7,7 +7,8 @@ import random
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import product
+from functools import lru_cache, partial
+from itertools import count, product
 from typing import Any
 
 from flint import nmod_mat
@@ -68,24 +69,34 @@ class NonzeroAt(Answer):
 
 def iter_random_points(model: Model, seed: int, budget: Budget) -> Iterator[ModelAt]:
     """The model at independent random points, each modulo a large random prime of its own, without end."""
-    source = random.Random(check_whole_number("seed", seed, 0))
-    while True:
-        prime = LARGE_PRIMES.draw(source)
+    source = random.Random(seed := check_whole_number("seed", seed, 0))
+    for number in count():
+        prime = _prime(seed, number)
         yield ModelAt(model, prime, random_values(source, prime), budget)
 
 
+@lru_cache(maxsize=64)
+def _prime(seed: int, number: int) -> int:
+    """It is remembered, since finding a prime takes longer than evaluating a small minor."""
+    return LARGE_PRIMES.draw(random.Random(f"prime {number} of seed {seed:x}"))
+
+
 def zero_test(
-    model: Model, value: Callable[[ModelAt], int], extent: Extent, *, seed: int, budget: Budget
+    value: Callable[[ModelAt], int], extent: Callable[[], Extent], points: Iterator[ModelAt]
 ) -> NonzeroAt | ZeroAtPoints:
-    """Evaluate at random points until a value is not zero or the chance of error is small enough."""
-    points, tried = iter_random_points(model, seed, budget), 0
-    while not tried or tried < points_needed(extent).points:  # a nonzero value needs no bound
+    """Evaluate at random points until a value is not zero or the chance of error is small enough.
+
+    The extent is asked for only after the first zero, since a nonzero value needs no bound.
+    """
+    evidence, zeros = None, 0
+    while evidence is None or zeros < evidence.points:
         at = next(points)
-        tried += 1
         with suppress(ZeroDivisionError):  # a pole counts as a zero, which the extent allows for
             if residue := value(at) % at.prime:
                 return NonzeroAt(at.prime, residue, at.point)
-    evidence = points_needed(extent)
+        zeros += 1
+        if evidence is None:
+            evidence = points_needed(extent())
     record_error_bound(evidence.error_bound)
     return evidence
 
@@ -98,6 +109,7 @@ def check_determinant(size: int, order: int, budget: Budget) -> None:
 
 
 def residue_determinant(cells: list[int], size: int, order: int, prime: int, budget: Budget) -> int:
+    """Definition 9 on an array of residues, given in row-major order."""
     if order == 2:
         return int(nmod_mat(size, size, cells, prime).det())
     return int(cells[0] if size == 1 else dense_determinant(cells, size, order, budget)) % prime
@@ -106,16 +118,24 @@ def residue_determinant(cells: list[int], size: int, order: int, prime: int, bud
 def minor_at(minor: Minor, at: ModelAt) -> int:
     """Definition 9 on the residues of the entries."""
     check_determinant(minor.size, minor.order, at.budget)
-    cells = list(map(at.moment if minor.moments else at.cumulant, product(*minor.indices)))
+    if minor.size == 1 or (minor.moments and minor.order > 3):  # up to order 3, moments are cumulants
+        cells = list(map(at.moment if minor.moments else at.cumulant, product(*minor.indices)))
+    else:
+        cells = at.subtensor(minor.indices)
     return residue_determinant(cells, minor.size, minor.order, at.prime, at.budget)
 
 
 def evaluate_minor(minor: Minor, *, seed: int = 0, budget: Budget) -> NonzeroAt | ZeroAtPoints:
+    """The zero test of a minor."""
     check_determinant(minor.size, minor.order, budget)
+    points = iter_random_points(Model(minor.graph), seed, budget)
+    return zero_test(partial(minor_at, minor), partial(extent_of_minor, minor), points)
+
+
+def extent_of_minor(minor: Minor) -> Extent:
     bounds = Bounds(minor.graph, {vertex for side in minor.indices for vertex in side})
     diagonal = [bounds.entry(index, moments=minor.moments) for index in zip(*minor.indices, strict=True)]
-    extent = bound_of_minor(diagonal, minor.order).extent
-    return zero_test(Model(minor.graph), lambda at: minor_at(minor, at), extent, seed=seed, budget=budget)
+    return bound_of_minor(diagonal, minor.order).extent
 
 
 def confirm_zero(minor: Minor, method: str, budget: Budget) -> None:

@@ -12,7 +12,6 @@ import symtrek as st
 from symtrek.algebra import zero_test
 from symtrek.algebra.batch import chance_of_false_zero
 from symtrek.algebra.error_bounds import LARGE_PRIMES, Bound, Bounds, Extent, points_needed
-from symtrek.limits import Budget
 from symtrek.strategies import cyclic_graphs
 
 
@@ -46,11 +45,10 @@ def test_the_extent_of_an_entry():
     assert bounds.entry((2, 3, 3, 3), moments=True).extent == (11 + 2, 11 + 5)  # 4! ≤ 2⁵
 
 
-def test_the_extent_of_a_minor(monkeypatch):
+def test_the_extent_of_a_minor():
     # Without edges an entry has degree 1 and one term; a determinant of order 3 and size 4 has 24² < 2¹⁰.
-    monkeypatch.setattr(zero_test, "zero_test", lambda graph, value, extent, **_: extent)
     minor = st.Minor.of(st.Graph(vertices=[1, 2, 3, 4]), digits("1234 1234 1234"))
-    assert zero_test.evaluate_minor(minor, budget=Budget()) == (4, 10)
+    assert zero_test.extent_of_minor(minor) == (4, 10)
 
 
 def test_the_arithmetic_of_bounds():

@@ -1,7 +1,7 @@
 """The model at a point, held against the exact polynomials and their derivatives."""
 
 import random
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise, product
 
 import numpy as np
 import pytest
@@ -67,3 +67,41 @@ def test_the_largest_residues_do_not_overflow():
 def test_a_pole_is_reported():
     with pytest.raises(ZeroDivisionError):
         ModelAt(Model(st.parse_graph("1 -> 2 -> 1")), 101, lambda _: 1).cumulant((0, 1))
+
+
+def sides_of(graph):
+    side = hs.lists(hs.sampled_from(range(len(graph.vertices))), min_size=1, max_size=3, unique=True)
+    return hs.lists(side, min_size=2, max_size=4)
+
+
+@settings(max_examples=60)
+@given(hs.data(), GRAPHS)
+def test_a_subtensor_has_the_entries_that_are_computed_one_by_one(data, graph):
+    sides, model = data.draw(sides_of(graph)), Model(graph)
+    at = ModelAt(model, 2**61 - 1, random_values(random.Random(0), 2**61 - 1))
+    assert at.subtensor(sides) == list(map(at.cumulant, product(*sides)))
+
+
+def test_a_subtensor_on_a_cycle():
+    # With λ₁₂ = 2, λ₂₁ = 3, ε₁₁ = 5 and ε₂₂ = 7 the covariances are 68/25, 31/25 and 27/25.
+    model = Model(st.parse_graph("1 -> 2 -> 1"))
+    values = {model.weight(0, 1): 2, model.weight(1, 0): 3, model.noise((0, 0)): 5, model.noise((1, 1)): 7}
+    cells = ModelAt(model, 101, values.__getitem__).subtensor([[0, 1], [1, 0]])
+    assert [25 * cell % 101 for cell in cells] == [31, 68, 27, 31]
+
+
+def test_prepared_entries_are_the_same_and_need_no_columns():
+    model = Model(st.parse_graph("1 -> 2 -> 3 -> 4 -> 5 -> 6 -> 2; 1 <-> 5"))
+    wanted = list(product([4, 0, 2], [1, 3, 5]))
+    at = ModelAt(model, PRIME, random_values(random.Random(0), PRIME))
+    at.prepare(wanted)
+    remembered = at.items
+    assert list(map(at.cumulant, wanted)) == list(map(ModelAt(model, PRIME, at.value).cumulant, wanted))
+    assert at.items == remembered
+
+
+def test_a_subtensor_is_refused_before_it_fills_the_memory():
+    tensor = st.cumulants(st.Graph(pairwise(range(4_000))), max_terms=100_000)
+    assert isinstance(tensor.evaluate(range(3_960, 4_000), range(40)), st.ZeroAtPoints)
+    with pytest.raises(st.TooLarge, match="the evaluation"):
+        tensor.evaluate(range(3_900, 4_000), range(100))
