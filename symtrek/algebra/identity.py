@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
+from itertools import tee
 from typing import Any
 
 from symtrek.algebra.decision import AlgebraResult, expand_or_evaluate
 from symtrek.algebra.error_bounds import ZeroAtPoints
-from symtrek.algebra.evaluation import check_expressions, evaluate_expression
+from symtrek.algebra.evaluation import check_expressions, evaluate_at, evaluate_expression
 from symtrek.algebra.model import Model
 from symtrek.algebra.rank import Rank, RankRelation, rank_of_expressions
 from symtrek.algebra.substitution import Substitution
-from symtrek.algebra.zero_test import NonzeroAt
+from symtrek.algebra.zero_test import NonzeroAt, iter_random_points
 from symtrek.answers import Answer
 from symtrek.display import Displayed
 from symtrek.errors import TooLarge, Undecided
-from symtrek.evidence import Evidence, Unknown
+from symtrek.evidence import UNDECIDED, Evidence, Unknown
 from symtrek.expressions.conversion import as_expression, as_expressions
 from symtrek.expressions.exported import is_script
 from symtrek.expressions.parser import RankQuestion, parse_expression
 from symtrek.expressions.text import expression_text
-from symtrek.expressions.tree import Expression, divisors_in
+from symtrek.expressions.tree import Entry, Expression, divisors_in
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
 from symtrek.limits import MAX_TERMS, TIMEOUT, WORTH_EXPANDING, Budget
+from symtrek.polynomials.parameters import Parameter
 from symtrek.polynomials.rational import Expanded, RationalFunction
 from symtrek.wording import describe_vanishing
 
@@ -73,10 +76,8 @@ class Identity(Answer, Displayed):
         """The answer and its evidence."""
         subject, count = "the expression", len(self.trees)
         if count > 1:
-            all_do = self.vanishes is True
-            subject = (
-                f"each of the {count:,} expressions" if all_do else f"expression {self.place + 1} of {count}"
-            )
+            one = f"expression {self.place + 1:,} of {count:,}"
+            subject = f"each of the {count:,} expressions" if self.vanishes is True else one
         return f"{subject} {describe_vanishing(self.vanishes, self.evidence)}"
 
     @property
@@ -90,6 +91,15 @@ class Identity(Answer, Displayed):
         """The result as a value that `json.dumps` takes."""
         listed = {"expressions": len(self.trees), "about": self.place + 1} if len(self.trees) > 1 else {}
         return {**self.algebra.to_json(), **listed}
+
+    def __eq__(self, other: Any) -> bool:
+        """Trees compare by identity, so the questions are compared as text."""
+        same = super().__eq__(other)
+        if same is not True:
+            return same
+        return list(map(expression_text, self.trees)) == list(map(expression_text, other.trees))
+
+    __hash__ = Answer.__hash__
 
     def __repr__(self) -> str:
         note = f"\n  quotient   {self.divisors_note}" if self.divisors_note else ""
@@ -149,6 +159,7 @@ def identity(
         In `C[...]`, `N[...]` and the parameters, with quotients and determinants. A denominator that vanishes
         on the model is refused, as is the weight of an edge that the graph has only in the other direction.
         The text may also be a polynomial or an ideal as `script` writes it for Macaulay2 or Singular.
+        What `constraints` and `ideal` found for another graph serves as a list.
     max_terms : int
         An expression that needs more terms is evaluated at random points instead of expanded.
     timeout : float or None
@@ -173,18 +184,7 @@ def identity(
         check_expressions(model, trees, seed=seed, budget=budget)
     except Undecided as error:
         return Identity(AlgebraResult(limit=str(error)), model.graph, trees)
-    results = []
-    for place, tree in enumerate(trees):
-        algebra = expand_or_evaluate(
-            partial(_expanded, model, tree),
-            partial(_evaluated, model, tree, seed),
-            max_terms=max_terms,
-            budget=budget,
-        )
-        results.append(Identity(algebra, model.graph, trees, place))
-        if algebra.vanishes is False:
-            return results[-1]
-    return max(results, key=_doubt)
+    return max(_iter_results(model, trees, max_terms, seed, budget), key=_doubt)
 
 
 def answer(
@@ -205,8 +205,44 @@ def answer(
     return value if question.relation is None else RankRelation(value, question.relation, question.bound)
 
 
-def _expanded(model: Model, tree: Expression, budget: Budget) -> Expanded:
-    value = Substitution(model, budget).expand(tree)
+def _iter_results(
+    model: Model, trees: tuple[Expression, ...], max_terms: int, seed: int, budget: Budget
+) -> Iterator[Identity]:
+    """The result for each expression, up to the first that does not vanish.
+
+    Once one is only probably zero, so is the list at best. The others are then evaluated first, at points
+    that they share, and only one that is not zero there is worth expanding.
+    """
+    entries: dict[Entry | Parameter, Expanded] = {}
+    points, not_expanded = iter_random_points(model, seed, budget), None
+    for place, tree in enumerate(trees):
+        if not_expanded:
+            points, copy = tee(points)
+            try:
+                if isinstance(found := evaluate_at(model, tree, copy), ZeroAtPoints):
+                    yield Identity(AlgebraResult(None, found, not_expanded), model.graph, trees, place)
+                    continue
+            except Undecided:  # the points may have remembered too much of the earlier expressions
+                points = iter_random_points(model, seed, budget)
+        if sum(map(len, entries.values())) > max_terms:
+            entries.clear()
+        algebra = expand_or_evaluate(
+            partial(_expanded, model, tree, entries=entries),
+            partial(_evaluated, model, tree, seed),
+            max_terms=max_terms,
+            budget=budget,
+        )
+        yield Identity(algebra, model.graph, trees, place)
+        if algebra.vanishes is False:
+            return
+        if algebra.evidence is Evidence.PROBABLY_ZERO:
+            not_expanded = f"for expression {place + 1:,}, {algebra.limit}"
+
+
+def _expanded(
+    model: Model, tree: Expression, budget: Budget, entries: dict[Entry | Parameter, Expanded] | None = None
+) -> Expanded:
+    value = Substitution(model, budget, entries).expand(tree)
     return value if model.graph.is_acyclic else RationalFunction.of(value)
 
 
@@ -215,8 +251,8 @@ def _evaluated(model: Model, tree: Expression, seed: int, budget: Budget) -> Non
 
 
 def _doubt(result: Identity) -> Fraction:
-    """The chance that an expression which does not vanish would have had this result."""
+    """How much a member of a list speaks against the whole list vanishing."""
     evaluation = result.algebra.evaluation
     if isinstance(evaluation, ZeroAtPoints):
         return evaluation.error_bound
-    return Fraction(result.evidence is Evidence.UNDECIDED)
+    return Fraction({True: 0, UNDECIDED: 1, False: 2}[result.vanishes])

@@ -17,12 +17,17 @@ from symtrek.polynomials.rational import Expanded
 
 
 class Substitution(Exact):
-    """Exact arithmetic in which an entry is its polynomial, or its rational function, under a model."""
+    """Exact arithmetic in which an entry is its polynomial, or its rational function, under a model.
 
-    def __init__(self, model: Model, budget: Budget) -> None:
+    Several substitutions for one model may share the dictionary `expanded` of the entries expanded so far.
+    """
+
+    def __init__(
+        self, model: Model, budget: Budget, expanded: dict[Entry | Parameter, Expanded] | None = None
+    ) -> None:
         super().__init__(budget)
         self._model = model
-        self._variables: dict[Entry | Parameter, Expanded] = {}
+        self._variables = {} if expanded is None else expanded
 
     def leaf(self, expression: Expression) -> Expanded | None:
         """The determinant of a subtensor is far quicker to expand whole than from its entries."""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from numbers import Rational
+from numbers import Number, Rational
 from typing import Any
 
 from symtrek.errors import QueryError
@@ -12,12 +13,18 @@ from symtrek.expressions.blocks import assembled
 from symtrek.expressions.exported import is_script, parse_script
 from symtrek.expressions.parser import RankQuestion, parse_expression, parse_matrix
 from symtrek.expressions.tree import Expression, Matrix
+from symtrek.names import name_of
 from symtrek.polynomials.polynomial import Polynomial
 from symtrek.polynomials.rational import RationalFunction
 
 
 def as_expression(value: Any) -> Expression:
-    """Text, SymPy, an exact number, a `Polynomial`, a `RationalFunction` or a generator of an ideal."""
+    """Text, SymPy, an exact number, a `Polynomial`, a `RationalFunction`, a constraint or a generator.
+
+    The last two are defined in layers above this one, so they go by their attributes.
+    """
+    if hasattr(value, "reason") and hasattr(value, "minor"):
+        return tree.minor([list(map(name_of, side)) for side in value.sides], moments=value.minor.moments)
     if hasattr(type(value), "monomials") and hasattr(type(value), "polynomial"):
         value = value.polynomial
     if isinstance(value, str) and is_script(value):
@@ -39,20 +46,24 @@ def as_expression(value: Any) -> Expression:
     if isinstance(value, Polynomial | RationalFunction):
         below = [tree.power(as_expression(f), tree.number(-e)) for f, e in value.denominator_factors]
         return tree.times([tree.from_terms(value.numerator.terms()), *below])
-    if not hasattr(type(value), "free_symbols"):
-        raise QueryError(f"an expression must be SymPy, text, an integer or a fraction, got {value!r}")
+    if not _is_sympy(value):
+        got = repr(value) if value is None or isinstance(value, Number) else type(value).__name__
+        raise QueryError(f"an expression must be SymPy, text, an integer or a fraction, got {got}")
     from symtrek.expressions.sympy_bridge import to_tree
 
     return to_tree(value.as_expr() if getattr(value, "is_Poly", False) else value)
 
 
 def as_expressions(value: Any) -> list[Expression]:
-    """One expression, a list of them, or the text of an ideal as Macaulay2 or Singular has it."""
+    """One expression, any iterable of them, an ideal, or its text as Macaulay2 or Singular has it."""
     if isinstance(value, str) and is_script(value):
         return parse_script(value)
-    if isinstance(value, list | tuple) and not value:
+    value = getattr(value, "generators", value)
+    if not isinstance(value, Iterable) or isinstance(value, str | bytes | Mapping) or _is_sympy(value):
+        return [as_expression(value)]
+    if not (expressions := list(map(as_expression, value))):
         raise QueryError("a list of expressions must hold at least one, got none")
-    return list(map(as_expression, value if isinstance(value, list | tuple) else [value]))
+    return expressions
 
 
 def as_matrix(value: Any) -> Matrix:
@@ -68,3 +79,7 @@ def as_matrix(value: Any) -> Matrix:
 
 def _is_block(cell: Any) -> bool:
     return isinstance(cell, list | tuple) or bool(getattr(cell, "is_Matrix", False))
+
+
+def _is_sympy(value: Any) -> bool:
+    return hasattr(type(value), "free_symbols")

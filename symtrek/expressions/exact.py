@@ -62,7 +62,9 @@ class Exact:
 
     def leaf(self, expression: Expression) -> Expanded | None:
         """The value, if it does not come from those of the parts."""
-        return None if expression.parts else compute([expression], self)[0]
+        if expression.parts:
+            return None
+        return (self.number if expression.operation == "number" else self.variable)(expression.detail)
 
     def number(self, number: Fraction) -> Expanded:
         return Polynomial.of(number)
