@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from fractions import Fraction
 from numbers import Rational
 from typing import Any
@@ -13,6 +14,7 @@ from symtrek.algebra.hyperdeterminant import dense_determinant
 from symtrek.errors import QueryError
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.polynomials.operators import Operators
+from symtrek.polynomials.polynomial import residue
 
 
 def hyperdeterminant(array: Any, *, max_terms: int = MAX_TERMS, timeout: float | None = TIMEOUT) -> Any:
@@ -43,9 +45,8 @@ def hyperdeterminant(array: Any, *, max_terms: int = MAX_TERMS, timeout: float |
     budget = Budget(max_terms=max_terms, timeout=timeout)
     if all(isinstance(cell, Rational | float) for cell in cells):
         return _of_numbers(cells, size, order, budget)
-    if any(hasattr(cell, "free_symbols") for cell in cells) and not any(
-        isinstance(c, Operators) for c in cells
-    ):
+    has_polynomials = any(isinstance(cell, Operators) for cell in cells)
+    if any(hasattr(cell, "free_symbols") for cell in cells) and not has_polynomials:
         import sympy
 
         # In a ring each step is expanded at once, so that the limit on terms can see it.
@@ -61,10 +62,15 @@ def _of_numbers(cells: list[Any], size: int, order: int, budget: Budget) -> int 
     exact = [fmpq(cell.numerator, cell.denominator) for cell in map(Fraction, cells)]
     value = fmpq_mat(size, size, exact).det() if order == 2 else dense_determinant(exact, size, order, budget)
     result = Fraction(int(value.p), int(value.q))
-    return float(result) if floats else result.numerator if result.denominator == 1 else result
+    if floats and abs(result) > sys.float_info.max:
+        raise QueryError(
+            "the determinant is too large for a float; give the entries as integers or fractions"
+        )
+    return float(result) if floats else residue(result, None)
 
 
 def _flatten(array: Any) -> tuple[list[Any], int, int]:
+    """The entries in row-major order, the size n, and the order."""
     level = [array]
     shape: list[int] = []
     while True:

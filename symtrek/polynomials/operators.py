@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self
 
 from symtrek.display import Displayed
@@ -44,7 +45,7 @@ class Operators(Displayed, ABC):
         return self
 
     def __sub__(self, other: Any) -> Self:
-        return self.__add__(-other)
+        return self.__add__(-int(other) if isinstance(other, Integral) else -other)  # NumPy's would overflow
 
     def __rsub__(self, other: Any) -> Self:
         return (-self).__add__(other)

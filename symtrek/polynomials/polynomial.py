@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from numbers import Rational
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -26,11 +26,14 @@ from symtrek.validation import check_whole_number
 if TYPE_CHECKING:
     import sympy
 
+    from symtrek.polynomials.rational import Expanded
+
 Number: TypeAlias = int | Fraction
 Operand: TypeAlias = "Polynomial | Number | sympy.Expr"
 Factor: TypeAlias = tuple["Polynomial", int]  # with its exponent
 
 _MOST_FACTORED = 500_000  # terms, which take FLINT several seconds
+_MOST_BITS = 1 << 27  # of a value at a point
 
 
 class Term(NamedTuple):
@@ -103,11 +106,7 @@ class Polynomial(Operators):
             return value
         if isinstance(value, Rational):
             return cls.product([], Fraction(int(value.numerator), int(value.denominator)))
-        exact: Any = value
-        if hasattr(value, "free_symbols"):
-            from symtrek.expressions.sympy_bridge import from_sympy
-
-            exact = from_sympy(value)
+        exact = _from_sympy(value)
         if not isinstance(exact, Operators):
             raise QueryError(f"a polynomial must be exact: an integer, a fraction or SymPy, got {value!r}")
         if exact.denominator_factors:
@@ -129,14 +128,12 @@ class Polynomial(Operators):
         return Polynomial(ring, numerator, left._denominator * right._denominator)
 
     def power(self, exponent: int, budget: Budget | None = None) -> Polynomial:
-        """`self ** exponent`. `budget` replaces the default limits."""
-        if not isinstance(exponent, Rational) or exponent.denominator != 1 or exponent < 0:
-            raise QueryError(f"an exponent must be a whole number, 0 or more, got {exponent}")
+        """`self ** exponent`, for an exponent of 0 or more. `budget` replaces the default limits."""
+        if (exponent := whole_exponent(exponent)) < 0:
+            raise QueryError(f"the exponent must be 0 or more, got {exponent}; ** takes negative ones too")
         bounded = Bounded(self._ring, budget or Budget())
-        bounded.admit(int(exponent) * (self._denominator - 1).bit_length() // 8)
-        return Polynomial(
-            self._ring, bounded.power(self._numerator, int(exponent)), self._denominator ** int(exponent)
-        )
+        bounded.admit(exponent * (self._denominator - 1).bit_length() // 8)
+        return Polynomial(self._ring, bounded.power(self._numerator, exponent), self._denominator**exponent)
 
     @property
     def parts(self) -> tuple[Ring, fmpz_mpoly, int]:
@@ -181,6 +178,7 @@ class Polynomial(Operators):
 
     def head(self, count: int) -> Polynomial:
         """The first `count` terms, at a cost that does not depend on the rest."""
+        count = check_whole_number("count", count, 0)
         return self if count >= len(self) else self.portion(0, count)
 
     def portion(self, start: int, stop: int) -> Polynomial:
@@ -194,7 +192,8 @@ class Polynomial(Operators):
         ----------
         values : mapping
             An integer or a fraction for every parameter that occurs. The keys are the symbols of `lam`, `eps`
-            and `phi`, or `Parameter`s.
+            and `phi`, or `Parameter`s. If they hold noise cumulants and no noise moment, φ is first rewritten
+            in ε.
         modulus : int, optional
             Give the residue modulo this number instead.
 
@@ -203,36 +202,52 @@ class Polynomial(Operators):
         int or Fraction
         """
         point = {}
-        for key, value in values.items():
+        for parameter, value in _by_parameter(values).items():
             if not isinstance(value, Rational):
-                raise QueryError(f"the value of {key} must be an integer or a fraction, got {value!r}")
-            point[Parameter.of(key)] = fmpq(int(value.numerator), int(value.denominator))
-        for parameter in self.parameters:
-            if parameter not in point:
+                name = parameter.symbol_name
+                raise QueryError(f"the value of {name} must be an integer or a fraction, got {value!r}")
+            point[parameter] = fmpq(int(value.numerator), int(value.denominator))
+        bits = 0
+        for parameter, degree in zip(
+            self._ring.parameters, map(int, self._numerator.degrees()), strict=False
+        ):
+            if parameter in point:
+                bits += (point[parameter].height_bits() - 1) * degree
+            elif degree > 0:
+                if parameter.kind == "phi" and {given.kind for given in point} - {"lam"} == {"eps"}:
+                    return self.in_cumulants().evaluate(values, modulus=modulus)
                 raise QueryError(f"every parameter needs a value, and {parameter.symbol_name} has none")
+        if bits > _MOST_BITS:
+            raise TooLarge(f"the exact value at this point would pass the limit of {_MOST_BITS:,} bits")
         rationals = fmpq_mpoly_ctx.from_context(self._ring.context)
         coordinates = [point.get(parameter, fmpq(0)) for parameter in self._ring.parameters] or [fmpq(0)]
         result = fmpq_mpoly(self._numerator, rationals)(*coordinates) / self._denominator
         return residue(Fraction(int(result.p), int(result.q)), modulus)
 
-    def subs(self, values: Mapping[Any, Operand]) -> Polynomial:
+    def subs(self, values: Mapping[Any, Any]) -> Expanded:
         """Replace some parameters, all at once.
 
         Parameters
         ----------
         values : mapping
-            For each parameter to replace, an integer, a fraction or a polynomial. The keys are the symbols of
-            `lam`, `eps` and `phi`, or `Parameter`s. If one is a noise cumulant, φ is first rewritten in ε.
+            For each parameter to replace, an integer, a fraction, a polynomial or a quotient of polynomials.
+            The keys are the symbols of `lam`, `eps` and `phi`, or `Parameter`s. If one is a noise cumulant, φ
+            is first rewritten in ε.
+
+        Returns
+        -------
+        Polynomial or RationalFunction
+            A rational function if one of the values is a quotient.
 
         Examples
         --------
         >>> import symtrek as st
         >>> st.cumulants(st.parse_graph("1 -> 2"))[2, 2].subs({st.lam(1, 2): 2, st.eps(2, 2): st.eps(1, 1)})
         5·ε₁₁
+        >>> st.cumulants(st.parse_graph("1 -> 2"))[1, 2].subs({st.lam(1, 2): 1 / st.eps(2, 2)})
+        ε₁₁/ε₂₂
         """
-        if not isinstance(values, Mapping):
-            raise QueryError(f"values must be a dictionary from parameters to values, got {values!r}")
-        replacements = {Parameter.of(key): Polynomial.of(value) for key, value in values.items()}
+        replacements = {parameter: _expanded(value) for parameter, value in _by_parameter(values).items()}
         return self._written_in(replacements)._replaced(replacements)
 
     def diff(self, parameter: Any) -> Polynomial:
@@ -291,7 +306,7 @@ class Polynomial(Operators):
         bounded = Bounded(ring, Budget())
         bounded.admit(sum(_partitions(len(parameter.names)) for parameter in ring.parameters))
         moment = MomentFormula[str](cache(lambda names: ring.gen(Parameter("eps", names))), bounded.budget)
-        return self._replaced({p: Polynomial(ring, moment(p.names)) for p in moments}, ring)
+        return self._replaced({p: Polynomial(ring, moment(p.names)) for p in moments}, ring).numerator
 
     def to_sympy(self) -> sympy.Expr:
         """The SymPy expression, in the symbols of `lam`, `eps` and `phi`."""
@@ -300,15 +315,16 @@ class Polynomial(Operators):
         return to_sympy(self)
 
     def _written_in(self, parameters: Iterable[Parameter]) -> Polynomial:
-        """The polynomial in the same kind of noise parameter as these, which φ and ε do not both allow."""
+        """The polynomial with φ rewritten in ε, if one of these parameters is a noise cumulant ε."""
         kinds = {parameter.kind for parameter in parameters}
         if "phi" in kinds and ("eps" in kinds or any(p.kind == "eps" for p in self.parameters)):
             raise QueryError(
-                "the noise moments φ are no independent variables beside the cumulants ε; use eps"
+                "the noise moments φ are polynomials in the noise cumulants ε, so they cannot vary while "
+                "those stay fixed; use eps in place of phi"
             )
         return self.in_cumulants() if "eps" in kinds else self
 
-    def _replaced(self, values: Mapping[Parameter, Polynomial], ring: Ring | None = None) -> Polynomial:
+    def _replaced(self, values: Mapping[Parameter, Expanded], ring: Ring | None = None) -> Expanded:
         """The terms are grouped by the powers to be replaced. `ring` must hold the parameters that stay."""
         ring = ring or self._ring
         groups: dict[tuple[Power, ...], list[tuple[int, list[Power]]]] = defaultdict(list)
@@ -317,12 +333,15 @@ class Polynomial(Operators):
             groups[replaced].append((coefficient, [power for power in powers if power[0] not in values]))
         budget = Budget()
         raised = cache(lambda parameter, exponent: values[parameter].power(exponent, budget))
+        kind = next((type(value) for value in values.values() if _is_quotient(value)), Polynomial)
         parts = []
         for replaced, terms in groups.items():
-            rest = Polynomial(ring, ring.from_terms(terms), self._denominator)
-            parts.append(reduce(lambda product, power: product.times(raised(*power), budget), replaced, rest))
+            part: Any = kind.of(Polynomial(ring, ring.from_terms(terms), self._denominator))
+            for power in replaced:
+                part = part.times(raised(*power), budget)
+            parts.append(part)
             budget.check_time()
-        return Polynomial.sum(parts, budget)
+        return kind.sum(parts, budget)
 
     def to_json(self) -> dict[str, Any]:
         """The count of terms, and the text in the names of the SymPy symbols."""
@@ -358,11 +377,13 @@ class Polynomial(Operators):
     def __neg__(self) -> Polynomial:
         return Polynomial(self._ring, -self._numerator, self._denominator)
 
-    def __add__(self, other: Operand) -> Polynomial:
-        return NotImplemented if _is_quotient(other) else Polynomial.sum([self, other])
+    def __add__(self, other: Any) -> Any:
+        other = _expanded(other)
+        return other + self if _is_quotient(other) else Polynomial.sum([self, other])
 
-    def __mul__(self, other: Operand) -> Polynomial:
-        return NotImplemented if _is_quotient(other) else self.times(other)
+    def __mul__(self, other: Any) -> Any:
+        other = _expanded(other)
+        return other * self if _is_quotient(other) else self.times(other)
 
     def __truediv__(self, divisor: Any) -> Any:
         """A polynomial if the divisor is a number, and otherwise a `RationalFunction`."""
@@ -377,17 +398,48 @@ class Polynomial(Operators):
 
         return RationalFunction.of(dividend) / self
 
-    def __pow__(self, exponent: int) -> Polynomial:
-        return self.power(exponent)
+    def __pow__(self, exponent: int) -> Any:
+        """A `RationalFunction` if the exponent is negative."""
+        exponent = whole_exponent(exponent)
+        return self.power(exponent) if exponent >= 0 else (1 / self).power(-exponent)
+
+
+def whole_exponent(exponent: object) -> int:
+    if not isinstance(exponent, Rational) or exponent.denominator != 1:
+        raise QueryError(f"an exponent must be a whole number, got {exponent}")
+    return int(exponent.numerator)
 
 
 def residue(value: Fraction, modulus: int | None) -> Number:
     """The value modulo a number or, without one, the value itself: as an int if it is whole."""
     if modulus is None:
         return _number(value.numerator, value.denominator)
-    if modulus < 2 or math.gcd(value.denominator, modulus) > 1:
-        raise QueryError(f"modulus must be 2 or more and prime to the denominators, got {modulus}")
-    return value.numerator * pow(value.denominator, -1, int(modulus)) % int(modulus)
+    modulus = check_whole_number("modulus", modulus, 2)
+    if math.gcd(value.denominator, modulus) > 1:
+        raise QueryError(f"modulus must be prime to the denominators, got {modulus}")
+    return value.numerator * pow(value.denominator, -1, modulus) % modulus
+
+
+def _by_parameter(values: Mapping[Any, Any]) -> dict[Parameter, Any]:
+    if not isinstance(values, Mapping):
+        raise QueryError(f"values must be a dictionary from parameters to values, got {values!r}")
+    return {Parameter.of(key): value for key, value in values.items()}
+
+
+def _from_sympy(value: Any) -> Any:
+    """A SymPy expression as a polynomial if it is one, or else as a quotient. Other values are unchanged."""
+    if not hasattr(value, "free_symbols"):
+        return value
+    from symtrek.expressions.sympy_bridge import from_sympy
+
+    exact = from_sympy(value)
+    return exact if exact.denominator_factors else exact.numerator
+
+
+def _expanded(value: Any) -> Any:
+    """An operand as a `Polynomial` or a `RationalFunction`."""
+    exact = _from_sympy(value)
+    return exact if isinstance(exact, Operators) else Polynomial.of(exact)
 
 
 def _is_quotient(value: object) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -23,6 +23,7 @@ from symtrek.polynomials.polynomial import (
     factor_key,
     in_one_ring,
     residue,
+    whole_exponent,
 )
 from symtrek.polynomials.ring import exact_quotient
 from symtrek.polynomials.text import iter_text, shortened, text
@@ -101,12 +102,12 @@ class RationalFunction(Operators):
 
     def power(self, exponent: int, budget: Budget | None = None) -> RationalFunction:
         """`self ** exponent`, for any whole exponent. `budget` replaces the default limits."""
-        if exponent < 0:
+        if (exponent := whole_exponent(exponent)) < 0:
             if self.is_zero:
                 raise QueryError("the divisor is zero")
             numerator = _times_powers(Polynomial.of(1), self._factors, budget)
             return _in_lowest_terms(numerator, [(self._numerator, 1)], budget).power(-exponent, budget)
-        factors = [(factor, power * int(exponent)) for factor, power in self._factors if exponent]
+        factors = [(factor, power * exponent) for factor, power in self._factors if exponent]
         return RationalFunction(self._numerator.power(exponent, budget), factors)
 
     @property
@@ -154,7 +155,7 @@ class RationalFunction(Operators):
         Parameters
         ----------
         values : mapping
-            A number or a polynomial for each parameter to replace, as for `Polynomial.subs`.
+            A number, a polynomial or a quotient for each parameter to replace, as for `Polynomial.subs`.
         """
         return self._with_each(lambda polynomial: polynomial.subs(values))
 
@@ -212,11 +213,15 @@ class RationalFunction(Operators):
         """The count of the numerator's terms, and the text in the names of the SymPy symbols."""
         return {"terms": len(self), "text": "".join(iter_text(self, unicode=False))}
 
-    def _with_each(self, change: Any) -> RationalFunction:
-        factors = [(change(factor), exponent) for factor, exponent in self._factors]
-        if any(factor.is_zero for factor, _ in factors):
+    def _with_each(self, change: Callable[[Polynomial], Expanded]) -> RationalFunction:
+        """The quotient after the same change to its numerator and to each factor of its denominator."""
+        above, below = change(self._numerator), [(change(f), exponent) for f, exponent in self._factors]
+        if any(factor.is_zero for factor, _ in below):
             raise QueryError("the denominator is zero at these values")
-        return _in_lowest_terms(change(self._numerator), factors, None)
+        # A changed part may itself be a quotient, whose denominator then moves to the other side of the line.
+        raised = [(f, e * exponent) for factor, exponent in below for f, e in factor.denominator_factors]
+        factors = [*above.denominator_factors, *((factor.numerator, exponent) for factor, exponent in below)]
+        return _in_lowest_terms(_times_powers(above.numerator, raised, None), factors, None)
 
     def __len__(self) -> int:
         return len(self._numerator)

@@ -1,6 +1,7 @@
 import pickle
 from fractions import Fraction
 
+import numpy as np
 import pytest
 import sympy
 from hypothesis import example, given
@@ -118,7 +119,7 @@ def test_a_huge_power_is_refused(base):
         (lambda: P(X) * 0.5, "exact"),
         (lambda: P(0.5 * X), "exact"),
         (lambda: P(X) / 0, "divisor is zero"),
-        (lambda: P(X) ** -1, "exponent"),
+        (lambda: P(X).power(-1), "exponent"),
         (lambda: P(X) ** 0.5, "exponent"),
         (lambda: P(X) ** Fraction(1, 2), "exponent"),
         (lambda: P(1 / X), "is not a polynomial"),
@@ -126,6 +127,9 @@ def test_a_huge_power_is_refused(base):
         (lambda: P(X * Y).evaluate({X: 1}), "lambda_2_3 has none"),
         (lambda: P(X).evaluate({X: 0.5}), "integer or a fraction"),
         (lambda: P(X / 2).evaluate({X: 1}, modulus=4), "prime to the denominators"),
+        (lambda: P(X).evaluate([1]), "must be a dictionary"),
+        (lambda: P(X).evaluate({X: 1}, modulus=2.5), "modulus must be a whole number"),
+        (lambda: P(X + Y).head(-1), "count must be"),
         (lambda: st.eps(1), "two or more"),
         (lambda: st.phi(1, 2), "one vertex"),
     ],
@@ -178,3 +182,50 @@ def test_a_deep_continued_fraction():
     assert value.evaluate({st.lam(1, 2): 1}) == Fraction(
         102_334_155, 165_580_141
     )  # Fibonacci numbers 40 and 41
+
+
+@pytest.mark.parametrize("number", [np.uint8(3), np.int8(-128), np.uint64(2**63)])
+def test_numpy_integers_do_not_overflow(number):
+    assert P(X) - number == X - int(number)
+    assert 1 / P(X) - number == 1 / X - int(number)
+    assert (1 / P(X)) ** np.int8(-128) == X**128
+
+
+def test_quotients_are_operands():
+    assert P(X) + 1 / Y == 1 / Y + P(X) == (X * Y + 1) / Y
+    assert P(X) * (1 / Y) == (1 / Y) * P(X) == X / Y
+    assert P(X) - 1 / Y == (X * Y - 1) / Y
+    assert P(X + 1) ** -2 == 1 / (X + 1) ** 2
+    assert type(P(X) * ((Y**2 - 1) / (Y - 1))) is type(P(X) ** 0) is st.Polynomial
+
+
+@pytest.mark.parametrize("f", [X**2 * Y + Z / 2, (X + Z) / (X * Y - 1) ** 2, Z / X, X / (X + Y) / Y**3])
+@pytest.mark.parametrize("values", [{X: 1 / Y}, {X: (Y + 2) / Z**2, Y: X}, {X: Y / (1 + X), Y: 3 / X}])
+def test_quotients_are_substituted(f, values):
+    if (X * Y - 1) ** -2 in f.args and values == {X: 1 / Y}:
+        with pytest.raises(st.QueryError, match="denominator is zero"):
+            st.RationalFunction.of(f).subs(values)
+        return
+    found = (P if f.is_polynomial() else st.RationalFunction.of)(f).subs(values)
+    assert sympy.cancel(found.to_sympy() - f.subs(values, simultaneous=True)) == 0
+    assert sympy.gcd(found.numerator.to_sympy(), found.denominator.to_sympy()).is_number
+
+
+def test_moments_are_evaluated_at_the_point_of_a_proof():
+    tensor, sides = st.moments(st.parse_graph("1 -> 2")), [[1, 2]] * 4
+    proof = tensor.evaluate(*sides)
+    assert tensor.det(*sides).evaluate(proof.point, modulus=proof.prime) == proof.value
+    with pytest.raises(st.QueryError, match="phi_2_2 has none"):
+        P(st.phi(1, 1) * st.phi(2, 2)).evaluate({st.phi(1, 1): 1, st.eps(1, 1): 2, st.eps(2, 2): 3})
+
+
+def test_a_value_that_would_not_fit_is_refused():
+    assert (P(X) ** 10**12).evaluate({X: -1}) == 1
+    with pytest.raises(st.TooLarge, match="bits"):
+        (P(X) ** 10**12).evaluate({X: 2})
+
+
+def test_a_determinant_beyond_the_floats():
+    with pytest.raises(st.QueryError, match="too large for a float"):
+        st.hyperdeterminant([[1e200, 0], [0, -1e200]])
+    assert st.hyperdeterminant([[10**200, 0], [0, 10**200]]) == 10**400
