@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, islice
@@ -14,6 +15,7 @@ from symtrek.graphs.graph import Graph, GraphLike, as_graph
 from symtrek.graphs.minor import Minor
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.names import Vertex, quoted
+from symtrek.polynomials.bounded import Bounded
 from symtrek.polynomials.forms import more
 from symtrek.polynomials.rational import Expanded
 from symtrek.validation import check_whole_number
@@ -21,6 +23,7 @@ from symtrek.wording import tensor_letter
 
 _ENTRIES_SHOWN = 30
 _ITEMS_PER_ENTRY = 10  # an entry weighs this much, since each has a ring of its own
+_PARAMETERS_PER_ITEM = 3  # of those rings
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,12 +100,21 @@ def parametrization(
     for k in range(2, order + 1):
         count += math.comb(len(observed) + k - 1, k)
         budget.check_items(count * max(k, _ITEMS_PER_ENTRY), what)
-    entries, terms = {}, 0
+    # The noise of a vertex occurs in every entry on its descendants, so the rings hold at least this much.
+    descendants = Counter(ancestor for v in observed for ancestor in graph.indexed.ancestors([v]))
+    fewest = sum(math.comb(d + k - 1, k) for d in descendants.values() for k in range(2, order + 1))
+    budget.check_items(fewest // _PARAMETERS_PER_ITEM, what)
+    entries, terms, parameters = {}, 0.0, 0
     for k in range(2, order + 1):
         for index in combinations_with_replacement(observed, k):
             entry = expand_minor(Minor(graph, tuple((v,) for v in index), moments), budget)
-            if (terms := terms + len(entry)) > max_terms:
+            ring = entry.numerator.parts[0]
+            terms += (
+                len(entry) * budget.max_terms / Bounded(ring, budget).capacity
+            )  # wide ones count for more
+            if terms > max_terms:
                 raise budget.too_large(what)
-            budget.check_time()
+            parameters += len(ring.parameters)
+            budget.check_items(parameters // _PARAMETERS_PER_ITEM, what)
             entries[tuple(graph.vertices[v] for v in index)] = entry
     return Parametrization(graph, order, moments, entries)
