@@ -28,7 +28,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
-from itertools import combinations, pairwise, permutations, product
+from itertools import combinations, islice, pairwise, permutations, product
 from typing import Any
 
 Path = tuple[str, ...]
@@ -697,6 +697,8 @@ def recheck(certificate: Any, max_steps: int = MAX_STEPS) -> dict[str, Any]:
         except OutOfSteps:
             text = f"{fact['fact']}: brute force passed its share of {max_steps:,} steps; raise --max-steps"
             results.append({"status": "undecided", "text": text})
+        except MemoryError:  # left alone, it would end the program with the status of a rejection
+            results.append({"status": "undecided", "text": f"{fact['fact']}: brute force ran out of memory"})
     last = {"conclusion": check_conclusion(concludes, sides, facts, results)} if "concludes" in fields else {}
     report = {"graph": fields["graph"], "facts": results, "label": fields.get("refutes"), **last}
     return {"status": worst([*results, *last.values()]), **report}
@@ -729,7 +731,8 @@ def recheck_file(path: str, max_steps: int = MAX_STEPS, max_bytes: int = MAX_BYT
 
     try:
         with open(path, "rb") as stream:
-            data = stream.read(max_bytes + 1)
+            megabytes = iter(lambda: stream.read(2**20), b"")  # one read would reserve all of `max_bytes`
+            data = b"".join(islice(megabytes, max(max_bytes, 0) // 2**20 + 1))
         require(len(data) <= max_bytes, f"it is larger than {max_bytes:,} bytes; raise --max-bytes")
         certificate = json.loads(data, object_pairs_hook=without_repeats)
     except (OSError, Rejected) as error:

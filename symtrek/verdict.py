@@ -15,7 +15,7 @@ from symtrek.names import quoted
 from symtrek.treks.criterion import CriterionResult
 from symtrek.treks.separators import Separator
 from symtrek.treks.trek import TrekSystem
-from symtrek.wording import describe_vanishing, tensor_name
+from symtrek.wording import counted, describe_vanishing, tensor_name
 
 _SYSTEMS_SHOWN = 12
 _LONGEST_TREK = 400  # characters
@@ -113,7 +113,8 @@ class Verdict(Answer, Displayed):
         if mixed and self.minor.moments:
             statement += ", with split-treks extended to multidirected edges,"
         if self.vanishes:
-            return f"{statement} predicts a nonzero determinant, but the systems cancel"
+            probably = "probably " * (self.evidence is Evidence.PROBABLY_ZERO)
+            return f"{statement} predicts a nonzero determinant, but the systems {probably}cancel"
         return f"{statement} predicts 0, but at odd order an intersection on side 1 does not cancel"
 
     def to_json(self) -> dict[str, Any]:
@@ -177,4 +178,4 @@ def _cancellation_lines(cancellation: Cancellation) -> Iterator[str]:
     if not cancellation.complete:
         yield "… there are too many systems to list"
     elif hidden:
-        yield f"… and {hidden} more systems"
+        yield f"… and {counted(hidden, 'more system')}"

@@ -231,6 +231,7 @@ def rank_of_expressions(graph: Graph, matrix: Matrix, *, prove: bool, seed: int,
     points = iter_random_points(model, seed, budget)
 
     def after_a_point(best: Rank) -> Rank:
+        """The larger of the rank so far and the rank at the next point."""
         at = next(points)
         with suppress(ZeroDivisionError):  # a pole says nothing, which the error bound allows for
             values = nmod_mat(*shape, residues(cells, at), at.prime)
@@ -255,7 +256,7 @@ def rank_of_expressions(graph: Graph, matrix: Matrix, *, prove: bool, seed: int,
 
 
 def _proved(rank: Rank, budget: Budget) -> Rank:
-    """If a minor is not zero and all those that add a row and a column to it are, its size is the rank."""
+    """The rank is the size of a nonzero minor if every minor that adds a row and a column to it is zero."""
     substitution = Substitution(Model(rank.graph), budget)
     while True:
         other_rows = [i for i in range(rank.shape[0]) if i not in rank.rows]
@@ -264,7 +265,7 @@ def _proved(rank: Rank, budget: Budget) -> Rank:
             rows, columns = tuple(sorted((*rank.rows, row))), tuple(sorted((*rank.columns, column)))
             minor = determinant([rank.matrix[i][j] for i in rows for j in columns], len(rows))
             try:
-                if not substitution.expand(minor).is_zero:  # the point was a root of it
+                if not substitution.expand(minor).is_zero:  # it was zero only at the point
                     rank = replace(rank, rows=rows, columns=columns)
                     break
             except TooLarge as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -23,13 +24,16 @@ from symtrek.checker import check
 from symtrek.errors import Contradiction, QueryError, Undecided
 from symtrek.evidence import Evidence
 from symtrek.graphs.minor import Minor
+from symtrek.polynomials.rational import Expanded
 from symtrek.treks.separators import Separator
 from symtrek.treks.trek import TrekSystem, is_trek_system
 from symtrek.validation import check_whole_number
 from symtrek.verdict import Verdict
 from symtrek.wording import tensor_name
 
-_MOST_TERMS = 10_000  # brute force does not confirm a longer polynomial within its default budget
+# The rechecker spends about so many steps on each factor of each term of a polynomial. A longer polynomial
+# than that allows is not written out, which also keeps the file within the size that the rechecker reads.
+_STEPS_PER_FACTOR = 50
 
 
 def certificate_of(result: Any, *, max_steps: int = reference.MAX_STEPS) -> JsonObject:
@@ -142,7 +146,7 @@ def _of_verdict(verdict: Verdict, max_steps: int) -> JsonObject:
 
     def attempts() -> Iterator[list[JsonObject]]:
         """All the facts, and then each decisive one alone, since facts share the rechecker's steps."""
-        facts = list(_proved_facts(verdict, _MOST_TERMS * max(1, max_steps // reference.MAX_STEPS)))
+        facts = list(_proved_facts(verdict, max(max_steps, reference.MAX_STEPS) // _STEPS_PER_FACTOR))
         yield facts
         if not vanishes:
             yield _value_at_a_point(verdict)
@@ -161,9 +165,9 @@ def _of_verdict(verdict: Verdict, max_steps: int) -> JsonObject:
     )
 
 
-def _proved_facts(verdict: Verdict, most_terms: int) -> Iterator[JsonObject]:
+def _proved_facts(verdict: Verdict, most_factors: int) -> Iterator[JsonObject]:
     of_moments, criterion, value = verdict.minor.moments, verdict.criterion, verdict.algebra.polynomial
-    if value is not None and len(getattr(value, "numerator", value)) <= most_terms:
+    if value is not None and _factors_when_written(value) <= most_factors:
         yield determinant_equals(value, moments=of_moments)
     if criterion.system is not None:
         yield _witness_fact(criterion.system)
@@ -173,6 +177,14 @@ def _proved_facts(verdict: Verdict, most_terms: int) -> Iterator[JsonObject]:
         yield _witness_fact(criterion.separator)
     elif verdict.predicted is True:
         yield no_system(moments=of_moments)
+
+
+def _factors_when_written(value: Expanded) -> int:
+    """A bound on the factors in all terms together, with the denominator multiplied out."""
+    below = value.denominator_factors
+    terms = math.prod(math.comb(len(factor) + exponent - 1, exponent) for factor, exponent in below)
+    degree = sum(factor.degree * exponent for factor, exponent in below)
+    return len(value) * value.numerator.degree + terms * degree
 
 
 def _value_at_a_point(verdict: Verdict) -> list[JsonObject]:

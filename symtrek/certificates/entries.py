@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from symtrek.certificates.sums import check_sum_name
+from symtrek.errors import QueryError
 from symtrek.graphs.json_values import vertices_to_json
 from symtrek.names import name_key
+from symtrek.polynomials.polynomial import Polynomial
+from symtrek.polynomials.rational import RationalFunction
 from symtrek.wording import tensor_name
 
 if TYPE_CHECKING:
     from symtrek import reference
     from symtrek.algebra.zero_test import NonzeroAt
-    from symtrek.polynomials.polynomial import Polynomial
     from symtrek.polynomials.rational import Expanded
     from symtrek.treks.separators import Separator
     from symtrek.treks.trek import TrekSystem
@@ -53,9 +55,10 @@ def determinant_equals(
     >>> determinant_equals(st.cumulants(st.parse_graph("1 -> 2")).det([1], [2]))
     {'fact': 'determinant', 'tensor': 'cumulant', 'equals': [[1, ['eps', 1, 1], ['lam', 1, 2]]]}
     """
-    content = {"equals": _terms(getattr(value, "numerator", value))}
-    if (over := _terms(getattr(value, "denominator", {(): 1}))) != [[1]]:
-        content["over"] = over
+    if isinstance(value, dict) or not (fraction := RationalFunction.of(value)).denominator_factors:
+        content = {"equals": _terms(value)}
+    else:
+        content = {"equals": _terms(fraction.numerator), "over": _terms(fraction.denominator)}
     return _fact("determinant", moments, sides, latent_copies, **content)
 
 
@@ -268,9 +271,12 @@ def _terms(value: Any) -> list[list[Any]]:
     """List the terms of a `Polynomial`, or of a polynomial of `reference`, in one fixed order."""
     if not isinstance(value, dict):
         value = {
-            tuple((p.kind, *p.names) for p, exponent in powers for _ in range(exponent)): int(coefficient)
-            for coefficient, powers in value.terms()
+            tuple((p.kind, *p.names) for p, exponent in powers for _ in range(exponent)): coefficient
+            for coefficient, powers in Polynomial.of(value).terms()
         }
+    for coefficient in value.values():
+        if coefficient % 1:
+            raise QueryError(f"the coefficients in a certificate must be integers, got {coefficient}")
     terms = sorted((sorted(map(_parameter, monomial)), c) for monomial, c in value.items())
     return [[c, *([kind, *vertices_to_json(names)] for kind, *names in monomial)] for monomial, c in terms]
 

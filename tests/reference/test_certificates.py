@@ -210,3 +210,22 @@ def test_a_witness_is_certified_on_a_large_graph_with_cycles():
     graph = Graph([*((v, v + 1) for v in range(2_000)), *((v + 1, v) for v in range(0, 2_000, 2))])
     certificate = cert.certificate_of(check(graph, [[0, 1], [1_998, 1_999]], max_terms=1))
     assert kinds(certificate) == (("separator", "corrected"),)
+
+
+def test_a_fraction_as_a_coefficient_is_refused_and_not_rounded():
+    entry = st.cumulants(st.parse_graph("1 -> 2"))[1, 2]
+    with pytest.raises(st.QueryError, match="must be integers, got 3/2"):
+        cert.determinant_equals(entry * 3 / 2)
+    with pytest.raises(st.QueryError, match="must be integers, got 1/2"):
+        cert.sum_equals("lemma-15", entry / 2)
+    assert cert.determinant_equals(entry.to_sympy()) == cert.determinant_equals(entry)
+    assert cert.determinant_equals(0)["equals"] == []
+
+
+def test_a_determinant_that_is_long_when_written_out_is_left_to_the_witness():
+    # Each has few terms. But one is over (1 − λ₀₁λ₁₀)·…, with 25 factors, and one has a term of degree 1,399.
+    loops = st.Graph([edge for i in range(0, 50, 2) for edge in [(i, i + 1), (i + 1, i), (i + 1, i + 2)]])
+    chain = st.Graph([(v, v + 1) for v in range(699)])
+    for verdict in st.check(loops, [[0], [50]]), st.check(chain, [[699], [699]]):
+        assert verdict.algebra.polynomial is not None
+        assert [fact["fact"] for fact in st.certificate_of(verdict)["facts"]] == ["system"]

@@ -380,3 +380,19 @@ def test_the_stored_certificates_of_version_2(name, facts):
     assert [part["status"] for part in [*report["facts"], report["conclusion"]]] == ["confirmed"] * (
         facts + 1
     )
+
+
+def test_a_limit_on_bytes_reserves_no_memory(tmp_path):
+    (tmp_path / "c.json").write_text(" " * 2**21 + json.dumps(CHAIN))
+    assert ref.recheck_file(str(tmp_path / "c.json"), max_bytes=10**15)["status"] == "confirmed"
+    assert "larger than" in ref.recheck_file(str(tmp_path / "c.json"), max_bytes=2**21)["reason"]
+
+
+def test_running_out_of_memory_is_no_rejection(monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(ref, "minor", exhausted)
+    report = ref.recheck(CHAIN)
+    assert report["status"] == "undecided"
+    assert report["facts"][0]["text"] == "determinant: brute force ran out of memory"
