@@ -205,3 +205,19 @@ def test_separators_are_those_of_the_single_case(graph_class, vertices, order, s
             for choice, index in source.sample(places, min(25, len(places))):
                 minor = Minor(graphs.graph(index), sides[choice], moments)
                 assert (search_separator(minor, as_printed=as_printed, budget=Budget()) is not None) is truth
+
+
+def test_the_chance_of_a_false_zero_with_cycles_is_that_of_the_manual():
+    # With p = 8, k = 3 and n = 3 the degree is 3 · (3 · 7 + 1) = 66, and H = 2 · 6² · (8 · 7⁷)⁹ has 211 bits.
+    expected = Fraction(66, 2**29) + Fraction(210 // 29, 26_207_278)
+    assert chance_of_false_zero(8, 3, 3, moments=False, cyclic=True) == expected
+
+
+def test_tables_so_large_that_a_step_takes_few_graphs_give_the_same_zeros(monkeypatch):
+    source = random.Random(4)
+    graphs, points = drawn("dags", 5, source), [random_point(5, 2, source) for _ in range(2)]
+    whole = BatchMinors(5, 2, 2, moments=False).zeros(graphs, points)
+    monkeypatch.setattr("symtrek.algebra.batch._CELLS_IN_CACHE", 1)
+    monkeypatch.setattr("symtrek.algebra.batch._MOST_CELLS", 300)
+    in_steps = BatchMinors(5, 2, 2, moments=False).zeros(graphs, points)
+    assert all(map(np.array_equal, whole, in_steps))

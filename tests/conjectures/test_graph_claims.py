@@ -122,6 +122,14 @@ def test_a_checkpoint_of_version_2_that_overlooked_labels_starts_again(tmp_path)
         assert resume_version_2(tmp_path, "ascending").counterexamples == 46 - 5  # those with an arrow
 
 
+def test_a_checkpoint_of_version_3_opens(tmp_path):
+    stored = Path(__file__).parents[1] / "stored"
+    claim = f"{shutil.copy(stored / 'version-2-graph-claims/claims.txt', tmp_path / 'claims.py')}:sparse"
+    checkpoint, done = shutil.copy(stored / "version-3/checkpoint.json", tmp_path), []
+    resumed = st.sweep(claim, vertices=3, checkpoint=checkpoint, progress=lambda at, _: done.append(at))
+    assert done == [46] and resumed == st.sweep(claim, vertices=3, workers=1)
+
+
 def test_workers_and_a_checkpoint_give_the_same_report(tmp_path):
     alone = st.sweep(acyclic, vertices=5, workers=1)
     assert alone.counterexamples == 9608 - 302
