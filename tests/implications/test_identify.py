@@ -6,7 +6,7 @@ import math
 import pickle
 import random
 from collections import Counter
-from itertools import product
+from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
@@ -17,7 +17,7 @@ from hypothesis import strategies as hs
 import symtrek as st
 from symtrek import C, lam
 from symtrek.evidence import collecting_error_bounds
-from symtrek.implications.identification import analysis, elimination
+from symtrek.implications.identification import analysis, elimination, instruments
 from symtrek.implications.identification.analysis import Analysis
 from symtrek.implications.identification.instruments import LinearSteps
 from symtrek.implications.identification.setting import Setting
@@ -176,8 +176,8 @@ def test_an_edge_is_identified_beside_two_that_one_trek_bottleneck_leaves_free()
 def test_the_rank_that_proves_such_a_formula_is_the_most_disjoint_treks(text, treks):
     graph = st.parse_graph(text)
     setting = Setting(graph, (2,), {}, 0, Budget())
-    instruments = [(setting.variables[graph.index(vertex)],) for vertex in "zw"]
-    assert LinearSteps(setting)._rank_bound(instruments, list(map(graph.index, "ab"))) == treks
+    chosen = [(setting.variables[graph.index(vertex)],) for vertex in "zw"]
+    assert LinearSteps(setting)._rank_bound(chosen, list(map(graph.index, "ab"))) == treks
 
 
 def test_a_factor_model_needs_no_elimination():
@@ -210,8 +210,10 @@ def test_with_independent_noise_the_solutions_reorder_the_equations(text, soluti
     assert_formulas_hold(result)
 
 
-def test_a_cycle_without_instruments_at_order_two_has_them_at_order_three():
-    result = identify("1 -> {2 3}; 2 -> {1 4}; 3 -> {1 4}; 4 -> {2 3}", [2, 3], max_terms=1)
+@pytest.mark.parametrize("orders", [[2, 3], [3], [4], [2, 4]])
+@pytest.mark.parametrize("below", ["", "; {1 2 3} -> 5; 5 <-> 6; 6 <-> 4"])
+def test_a_cycle_without_instruments_at_order_two_has_them_at_a_higher_order(orders, below):
+    result = identify("1 -> {2 3}; 2 -> {1 4}; 3 -> {1 4}; 4 -> {2 3}" + below, orders, max_terms=1)
     assert (result.status, result.evidence) == ("identified", "proved")
     assert_formulas_hold(result)
 
@@ -222,9 +224,28 @@ def test_independent_parts_multiply_their_solutions():
 
 
 def test_a_long_plain_cycle_has_two_solutions():
-    result = st.identify(st.Graph([(i, (i + 1) % 30) for i in range(30)]))
+    result = st.identify(st.Graph([(i, (i + 1) % 2000) for i in range(2000)]), max_terms=1)
     assert (result.status, result.solutions, result.evidence, result.limit) == ("finite", 2, "proved", None)
-    assert {found.solutions for found in result.edges} == {2}
+    assert {found.solutions for found in result.edges} == {2} and result.dimension == 0
+
+
+@pytest.mark.parametrize("length", [3, 4, 6])
+def test_each_weight_of_a_plain_cycle_has_its_quadratic(length):
+    result = st.identify(st.Graph([(i, (i - 1) % length) for i in range(length)]))
+    assert all(found.polynomial is not None for found in result.edges)
+    assert_formulas_hold(result)
+
+
+def test_a_plain_cycle_is_an_instrument_for_equations_that_are_not_linear():
+    result = identify(f"{NO_LINEAR_STEP}; a -> b -> c -> a; {{a b}} -> {{1 2 5}}")
+    assert (result.solutions, result.evidence, result.limit) == (2, "proved", None)
+    assert_formulas_hold(result)
+
+
+def test_each_edge_has_the_evidence_of_its_own_count():
+    result = identify(f"{TWO_SOLUTIONS}; a -> b -> c -> a")
+    assert (result.solutions, result.evidence) == (4, "probable")
+    assert (result["a", "b"].evidence, result[1, 2].evidence) == ("proved", "probable")
 
 
 @pytest.mark.parametrize(
@@ -384,6 +405,44 @@ def test_no_time_at_all_is_undecided_and_not_an_error():
     result = identify(INSTRUMENT, timeout=1e-9)
     assert (result.status, result.dimension, result[2, 3].is_finite) == ("undecided", None, None)
     assert "timeout" in result.limit
+
+
+@pytest.mark.parametrize("confounded", [[], list(pairwise(range(2, 400)))])
+def test_regressions_and_single_instruments_need_no_memory_for_a_point(confounded):
+    edges = [*pairwise(range(1, 400)), *((v - 2, v) for v in range(3, 400) if not confounded)]
+    assert st.identify(st.Graph(edges, confounded), max_terms=1).status == "identified"
+
+
+def test_a_deep_graph_frees_its_memory_and_goes_on(monkeypatch):
+    """Two chains with crossing edges, whose instruments lie two steps back."""
+    edges = [(f"{u}{i}", f"{v}{i + 1}") for i in range(100) for u, v in product("xy", repeat=2)]
+    graph = st.Graph(edges, [(f"{u}{i}", f"{u}{i + 1}") for i in range(1, 100) for u in "xy"])
+    assert "the evaluation is too large" in st.identify(graph, max_terms=100).limit
+    monkeypatch.setattr(instruments, "_TERMS_PER_FRESH_START", 10)
+    assert str(st.identify(graph, max_terms=100)) == str(st.identify(graph))
+
+
+def test_a_report_past_its_size_omits_formulas_and_keeps_every_status():
+    graph = st.Graph([*combinations(range(1, 61), 2), ("L", "a"), ("L", "b"), ("L", "c")], latent=["L"])
+    result = st.identify(graph, max_terms=1)
+    text, edges = str(result), result.to_json()["edges"]
+    missing = text.count("  identified\n")
+    assert 500_000 < len(text) < 600_000 and text.count("  identified") == len(graph.edges) - 1
+    assert f"omitted   {missing:,} formulas are not shown, since the report is too large" in text
+    assert edges[1]["formula"] and (edges[-1]["status"], edges[-1]["formula"]) == ("identified", None)
+    assert "max_terms" in result.to_json()["notes"]["omitted"]
+    assert "formulas are not shown" in st.latex(result)
+    assert result.edges[-1].equation is not None and "omitted" not in result.notes
+
+
+def test_a_report_keeps_to_the_timeout(monkeypatch):
+    def out_of_time(budget):
+        raise budget.out_of_time()
+
+    result = identify(TWO_FACTORS + "A -> {1 2}; B -> {3 4}; A <-> B", timeout=7)
+    monkeypatch.setattr(Budget, "check_time", out_of_time)
+    assert "2 formulas are not shown, since the time limit of 7 s" in str(result)
+    assert [edge["formula"] for edge in result.to_json()["edges"]] == ["1", "1", None, None]
 
 
 def test_a_long_chain_needs_no_recursion():

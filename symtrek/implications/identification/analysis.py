@@ -13,7 +13,7 @@ from symtrek.evidence import unrecorded
 from symtrek.expressions import tree
 from symtrek.expressions.tree import Expression
 from symtrek.implications.identification.counting import iter_counts
-from symtrek.implications.identification.elimination import Derived, Effort
+from symtrek.implications.identification.elimination import Effort
 from symtrek.implications.identification.exact_counts import (
     ValueCounts,
     counts_of_reorderings,
@@ -136,14 +136,8 @@ class Analysis:
 
     def _find_next_formula(self, edges: list[Arc], near: Neighbourhoods, effort: Effort) -> bool:
         """Learn the formula of one of these edges, and tell whether one was found."""
-        found: list[tuple[Arc, Derived]] = []
-        for edge in edges:
-            formulas = (eliminator.formula(edge, effort) for eliminator in near.iter_eliminators(edge))
-            if derived := next(filter(None, formulas), None):
-                found.append((edge, derived))
-                if len(found) == _RIVALS:
-                    break
-        if not found:
+        by_size = (list(islice(near.iter_formulas(edges, size, effort), _RIVALS)) for size in near.sizes)
+        if not (found := next(filter(None, by_size), None)):
             return False
         found.sort(key=lambda pair: pair[1].terms)
         proved = next((pair for pair in found if self._proves(pair[1].assumptions)), None)
@@ -158,7 +152,9 @@ class Analysis:
         failures_left = _SPARE_FAILURES
         several = [edge for edge in self.steps.unknown_edges() if self.counts.get(edge, 1) > 1]
         for count, edge in sorted((self.counts[edge], edge) for edge in several):
-            eliminators = islice(near.iter_eliminators(edge), 2)
+            eliminators = islice(
+                (each for size in near.sizes for each in near.iter_eliminators(edge, size)), 2
+            )
             found = (eliminator.polynomial(edge, count, _FOR_POLYNOMIALS) for eliminator in eliminators)
             short = (derived for derived in found if derived and derived.terms <= _LONGEST_POLYNOMIAL)
             if proved := next((derived for derived in short if self._proves(derived.assumptions)), None):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from fractions import Fraction
 from functools import lru_cache
 
@@ -11,24 +12,25 @@ from sympy.polys.matrices import DomainMatrix
 
 from symtrek.expressions.sympy_bridge import entry_to_sympy
 from symtrek.expressions.tree import Entry, Expression, bottom_up, compute
-from symtrek.implications.identification.formulas import parts_outside_minors
 from symtrek.polynomials.parameters import Parameter
 
 
 def formula_to_sympy(expression: Expression) -> sympy.Expr:
     """An expression whose determinants are all of matrices, or an equation between two such."""
-    minors = {part: _minor(part) for part in bottom_up([expression], parts_outside_minors) if part.sides}
+    outer = bottom_up([expression], lambda part: () if part.operation == "determinant" else part.parts)
+    known = {part: _determinant(part) for part in outer if part.operation == "determinant"}
     if expression.operation == "equation":
-        return sympy.Eq(*compute(expression.parts, _InSympy(), minors), evaluate=False)
-    return compute([expression], _InSympy(), minors)[0]
+        return sympy.Eq(*compute(expression.parts, _InSympy(), known), evaluate=False)
+    return compute([expression], _InSympy(), known)[0]
 
 
-@lru_cache(maxsize=2)  # the weights into one vertex share their denominator
-def _minor(minor: Expression) -> sympy.Expr:
-    """`sympy.Matrix` compares each cell with zero, which would take most of the time."""
-    size, cells = len(minor.sides[0]), [entry_to_sympy(cell.detail) for cell in minor.parts]
-    rows = {i: dict(enumerate(cells[i * size : (i + 1) * size])) for i in range(size)}
-    return sympy.Determinant(DomainMatrix(rows, (size, size), EXRAW).to_Matrix().as_immutable())
+# The weights into one vertex share their denominator, and all but one column of their numerators.
+_cell = lru_cache(maxsize=1 << 14)(formula_to_sympy)
+
+
+@lru_cache(maxsize=2)
+def _determinant(determinant: Expression) -> sympy.Expr:
+    return _InSympy().determinant(list(map(_cell, determinant.parts)), *determinant.detail)
 
 
 class _InSympy:
@@ -48,4 +50,9 @@ class _InSympy:
         return base**exponent
 
     def determinant(self, cells: list[sympy.Expr], size: int, order: int) -> sympy.Expr:
-        return sympy.Determinant(sympy.ImmutableMatrix(size, size, cells))
+        """`sympy.Matrix` would compare each cell with zero, which is slow."""
+        rows: defaultdict[int, dict[int, sympy.Expr]] = defaultdict(dict)
+        for place, cell in enumerate(cells):
+            if cell is not sympy.S.Zero:
+                rows[place // size][place % size] = cell
+        return sympy.Determinant(DomainMatrix(dict(rows), (size, size), EXRAW).to_Matrix().as_immutable())

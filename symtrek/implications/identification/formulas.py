@@ -16,11 +16,6 @@ from symtrek.polynomials.parameters import Parameter
 _ZERO, _MINUS_ONE = tree.number(0), tree.number(-1)
 
 
-def parts_outside_minors(expression: Expression) -> Sequence[Expression]:
-    """For a walk that has no need of the cells of a large minor of the covariance matrix."""
-    return () if expression.sides else expression.parts
-
-
 def product_of(factors: Iterable[Expression], sign: int = 1) -> Expression:
     """A product without inner products, in which equal factors are gathered into a power."""
     counts: Counter[Expression] = Counter()

@@ -112,12 +112,16 @@ class GroebnerBasis:
         function, whose entries are quotients of such minors. With d standard monomials, its eigenvalues stay
         distinct unless a subdiscriminant of degree at most d(d − 1) in those entries is zero.
         """
-        standard = self._standard_monomials()
-        leads = [sum(element.lead) for element in self._basis]
-        reduced = max(self._highest_generator, 2 * max(leads) - 1, max(map(sum, standard)) + 1)
-        degree = reduced + max(element.sugar - sum(element.lead) for element in self._basis)
-        monomials, d = math.comb(int(self._ring.nvars()) + degree, degree), len(standard)
+        standard, variables = self._standard_monomials(), int(self._ring.nvars())
+        highest_lead = max(sum(element.lead) for element in self._basis)
+        to_reduce = max(self._highest_generator, 2 * highest_lead - 1, max(map(sum, standard)) + 1)
+        monomials, d = math.comb(variables + to_reduce + self.fall_in_degree, variables), len(standard)
         return (monomials + 1) * (1 + functions * d * (d - 1))
+
+    @property
+    def fall_in_degree(self) -> int:
+        """Each member of the basis is a sum of multiples of generators of at most this much higher degree."""
+        return max(element.sugar - sum(element.lead) for element in self._basis)
 
     def _standard_monomials(self) -> list[_Exponents]:
         """Those that no leading monomial divides. They are a basis of the quotient by the ideal."""

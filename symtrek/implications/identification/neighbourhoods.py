@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from symtrek.algebra.model import Index
 from symtrek.errors import TooLarge
-from symtrek.implications.identification.elimination import Eliminator
+from symtrek.implications.identification.elimination import Derived, Effort, Eliminator
 from symtrek.implications.identification.equations import FibreEquations
 from symtrek.implications.identification.instruments import LinearSteps
 from symtrek.implications.identification.precision import PrecisionEquations
@@ -29,25 +30,30 @@ class Neighbourhoods:
         self._links, self._free = tangent.links, set(tangent.free)
         self._eliminators: dict[tuple[tuple[int, ...], int], Eliminator | None] = {}
 
-    def iter_eliminators(self, edge: Arc) -> Iterator[Eliminator]:
-        """The equations among the vertices near an edge, and then among twice as many, and so on."""
-        nearest = self._nearest_first(edge[1])
-        for size in _SIZES:
-            vertices = tuple(sorted(nearest[:size]))
-            for number, slices in enumerate(self._iter_slices(vertices)):
-                if (vertices, number) not in self._eliminators:
-                    self._eliminators[vertices, number] = self._eliminator(vertices, slices)
-                if eliminator := self._eliminators[vertices, number]:
-                    yield eliminator
-                elif slices:
-                    break
-                else:
-                    return
-            if size >= len(nearest):
+    @property
+    def sizes(self) -> list[int]:
+        """The numbers of vertices to try, up to the first that takes in all those with unknown weights."""
+        return [size for i, size in enumerate(_SIZES) if not i or _SIZES[i - 1] < len(self._unsolved)]
+
+    def iter_formulas(self, edges: list[Arc], size: int, effort: Effort) -> Iterator[tuple[Arc, Derived]]:
+        """Those of the edges that get a formula from the equations among so many vertices near them."""
+        for edge in edges:
+            formulas = (eliminator.formula(edge, effort) for eliminator in self.iter_eliminators(edge, size))
+            if derived := next(filter(None, formulas), None):
+                yield edge, derived
+
+    def iter_eliminators(self, edge: Arc, size: int) -> Iterator[Eliminator]:
+        """The systems among so many vertices nearest to an edge, the simplest first."""
+        vertices = tuple(sorted(islice(self._iter_nearest_first(edge[1]), size)))
+        for number, slices in enumerate(self._iter_slices(vertices)):
+            if (vertices, number) not in self._eliminators:
+                self._eliminators[vertices, number] = self._eliminator(vertices, slices)
+            if not (eliminator := self._eliminators[vertices, number]):
                 return
+            yield eliminator
 
     def _iter_slices(self, vertices: Sequence[int]) -> Iterator[list[Index]]:
-        """None, for the equations in the cumulants. Then, on a cycle, the slices whose inverses may serve."""
+        """No slice, for the equations in the cumulants. Then, on a cycle, those whose inverses may serve."""
         yield []
         setting, indexed = self._setting, self._setting.graph.indexed
         if on_cycles := [vertex for vertex in vertices if vertex in indexed.component_of]:
@@ -69,13 +75,15 @@ class Neighbourhoods:
             return Eliminator(system, vertices, self._free, self._steps.vocabulary)
         return None
 
-    def _nearest_first(self, start: int) -> list[int]:
+    def _iter_nearest_first(self, start: int) -> Iterator[int]:
         """The vertices whose equations are not solved, by their distance from this one."""
-        reached, queue = {start: None}, [start]
+        reached, queue = {start}, [start]
         for vertex in queue:
+            if vertex in self._unsolved:
+                yield vertex
             queue += (new := [other for other in self._neighbours[vertex] if other not in reached])
-            reached |= dict.fromkeys(new)
-        return [vertex for vertex in reached | self._unsolved if vertex in self._unsolved]
+            reached.update(new)
+        yield from (vertex for vertex in self._unsolved if vertex not in reached)
 
     @cached_property
     def _unsolved(self) -> dict[int, None]:

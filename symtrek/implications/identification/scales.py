@@ -9,7 +9,6 @@ from symtrek.errors import QueryError, option
 from symtrek.expressions import tree
 from symtrek.expressions.tree import Expression
 from symtrek.graphs.graph import Graph
-from symtrek.implications.identification.formulas import parts_outside_minors
 from symtrek.names import quoted
 from symtrek.polynomials.parameters import Parameter
 
@@ -77,12 +76,12 @@ def without_fixed_scales(expression: Expression, graph: Graph, scales: Mapping[i
         return factors
 
     rewritten: dict[Expression, Expression] = {}
-    for part in tree.bottom_up([expression], parts_outside_minors):
-        if not isinstance(part.detail, Parameter) and not parts_outside_minors(part):
+    for part in tree.bottom_up([expression], lambda part: () if part.sides else part.parts):
+        if part.sides:  # a minor of the cumulants
             rewritten[part] = part
         elif not isinstance(part.detail, Parameter):
             parts = tuple(rewritten[inner] for inner in part.parts)
-            rewritten[part] = Expression(part.operation, parts, part.detail)
+            rewritten[part] = part if parts == part.parts else Expression(part.operation, parts, part.detail)
         elif part.detail.kind == "lam":
             tail, head = map(scale_of, part.detail.names)
             rewritten[part] = tree.times([part, *head, *(tree.power(f, tree.number(-1)) for f in tail)])
