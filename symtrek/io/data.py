@@ -6,6 +6,7 @@ import csv
 import os
 import re
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from symtrek.errors import FileError, QueryError, excerpt
+from symtrek.errors import FileError, QueryError, TooLarge, excerpt
 from symtrek.files import FilePath
 from symtrek.names import name_of, quoted
 
@@ -47,7 +48,8 @@ def column_name(label: object) -> str:
 
 def column_positions(labels: Sequence[str], wanted: Sequence[str], source: str) -> list[int]:
     """Where each wanted name stands among the labels."""
-    if absent := [name for name in wanted if name.strip() not in labels]:
+    position, copies = {label: j for j, label in enumerate(labels)}, Counter(labels)
+    if absent := [name for name in wanted if name.strip() not in position]:
         there = [label for label in labels if label]
         in_other_case = absent[0].casefold() in map(str.casefold, there)
         raise QueryError(
@@ -55,9 +57,9 @@ def column_positions(labels: Sequence[str], wanted: Sequence[str], source: str) 
             + ("upper and lower case differ" if in_other_case else "only a latent vertex needs no column")
         )
     for name in wanted:
-        if labels.count(name.strip()) > 1:
-            raise QueryError(f"there are {labels.count(name.strip())} columns {quoted(name)} in {source}")
-    return [labels.index(name.strip()) for name in wanted]
+        if copies[name.strip()] > 1:
+            raise QueryError(f"there are {copies[name.strip()]} columns {quoted(name)} in {source}")
+    return [position[name.strip()] for name in wanted]
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -130,6 +132,9 @@ def read_columns(
             warnings.simplefilter("error", pandas.errors.ParserWarning)  # of cells that it would drop
             for chunk in _iter_chunks(source, layout, decimal, progress):
                 blocks.append(numbers_of(chunk[positions], wanted, source, place="line", decimal=decimal))
+        return wanted, np.concatenate(blocks, axis=1)
+    except MemoryError:
+        raise TooLarge(f"the numbers in {source} do not fit in memory; use fewer rows") from None
     except OSError as error:
         raise FileError(f"cannot read {source}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -137,7 +142,6 @@ def read_columns(
     except (csv.Error, pandas.errors.ParserError, pandas.errors.ParserWarning) as error:
         detail = " ".join(str(error).rpartition("C error:")[2].split())
         raise FileError(f"{source} is not a table with one cell for each column: {detail}") from None
-    return wanted, np.concatenate(blocks, axis=1)
 
 
 def _layout(source: str, wanted: Sequence[str] | None) -> _DataLayout:
@@ -163,7 +167,12 @@ def _layout(source: str, wanted: Sequence[str] | None) -> _DataLayout:
         return len(labels.intersection(name.strip() for name in wanted)), several
 
     filled = [number for number, line in enumerate(lines[:_LINES_ABOVE_HEADER]) if line.strip()] or [0]
-    number, delimiter = max(((n, mark) for n in filled for mark in _DELIMITERS), key=likeness)
+    choices = [(number, mark) for number in filled for mark in _DELIMITERS]
+    if wanted and all(map(_NUMBER.fullmatch, wanted)):
+        # A row of data may hold these names too, so no line above the header may be wide enough for them.
+        wide = [choice for choice in choices if sum(map(bool, header(*choice))) >= len(wanted)]
+        choices = [(n, mark) for n, mark in choices if not any((m, mark) in wide for m in range(n))]
+    number, delimiter = max(choices, key=likeness)
     labels = header(number, delimiter)
     rows = [row for row in split(lines[number + 1 :], delimiter) if any(row)]
     if rows and all(len(row) == len(labels) + 1 for row in rows) and any(row[-1].strip() for row in rows):
@@ -194,19 +203,20 @@ def _iter_chunks(
     """The rows that hold something, labelled by their lines. Progress is counted in bytes."""
     import pandas
 
-    width = len(layout.labels)
+    width, by_spaces = len(layout.labels), layout.delimiter == " "
+    # These cells keep their "NA", which tells a missing value from an empty line or a row that ends early.
+    kept_as_text = (0, width - 1) if by_spaces else (0,)
     with open(source, "rb") as stream:
         size = os.fstat(stream.fileno()).st_size
         for chunk in pandas.read_csv(
             stream,
             encoding="utf-8-sig",
-            sep=r"\s+" if layout.delimiter == " " else layout.delimiter,
+            sep=r"\s+" if by_spaces else layout.delimiter,
             decimal=decimal,
             skiprows=layout.header_line,
             names=range(width + 1),
             index_col=False,
-            # The first cell keeps its "NA", which tells a row of missing values from an empty line.
-            na_values={j: _MISSING if j else [""] for j in range(width + 1)},
+            na_values={j: [""] if j in kept_as_text else _MISSING for j in range(width + 1)},
             keep_default_na=False,
             skipinitialspace=True,
             skip_blank_lines=False,
@@ -217,6 +227,11 @@ def _iter_chunks(
             if (line := chunk[width].first_valid_index()) is not None:
                 raise FileError(f"{source}, line {line}: there are more cells than the header has names")
             chunk = chunk.dropna(how="all")
+            if by_spaces and (short := chunk[width - 1].isna()).any():
+                raise FileError(
+                    f"{source}, line {short.idxmax()}: a cell is lacking, and between spaces it is not clear "
+                    "which; write NA for a missing value"
+                )
             _refuse_summary(chunk, source)
             yield chunk
             if progress:

@@ -74,3 +74,23 @@ def test_a_file_that_is_not_there(tmp_path):
 
 def test_a_row_of_missing_values_is_counted_and_an_empty_line_is_not(tmp_path):
     np.testing.assert_array_equal(read(tmp_path, "a;b\n1,5;2\nNA;NA\n\n;\n"), [[1.5, np.nan], [2, np.nan]])
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["x1,x2,x3\n3,1,2\n1,1,2\n", ",x1,x2,x3\n0,3,1,2\n1,1,1,2\n", '"V1" "V2" "V3"\n"1" 2 3 5\n"2" 1 1 2\n'],
+)
+def test_a_row_of_ratings_is_not_taken_for_the_header_of_numbered_vertices(tmp_path, content):
+    with pytest.raises(st.QueryError, match="no column 1, 2, 3"):
+        read(tmp_path, content, ["1", "2", "3"])
+
+
+def test_numbered_columns_may_have_a_title(tmp_path):
+    found = read(tmp_path, "Scores, in spring\n\n3,1,2\n1,2,3\n", ["1", "2", "3"])
+    np.testing.assert_array_equal(found, [[2], [3], [1]])
+
+
+def test_between_spaces_a_short_row_is_refused_and_one_with_na_is_not(tmp_path):
+    np.testing.assert_array_equal(read(tmp_path, "a b c\n1 2 NA\n\n3 4 5\n"), [[1, 3], [2, 4]])
+    with pytest.raises(st.FileError, match="line 3: a cell is lacking"):
+        read(tmp_path, "a b c\n1 2 3\n4   6\n")
