@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from symtrek.errors import QueryError
+from symtrek.errors import QueryError, TooLarge
 from symtrek.expressions.conversion import as_expression
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
 from symtrek.inference.moments import Floats
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pandas
 
 Sampler: TypeAlias = Callable[[np.random.Generator, int], Any]
+_EdgeWeights: TypeAlias = dict[tuple[int, int], float]  # by the positions of the parent and the child
 
 #: Each has mean 0 and variance 1.
 NOISES: dict[str, Sampler] = {
@@ -32,6 +33,7 @@ NOISES: dict[str, Sampler] = {
 
 _LARGEST_FEEDBACK = 0.7  # the spectral radius to which random weights on cycles are scaled down
 _MOST_CELLS = 500_000_000
+_LARGEST_COMPONENT = 2000  # its eigenvalues are computed
 
 
 def simulate(
@@ -89,32 +91,74 @@ def simulate(
             raise QueryError(f"noise(generator, {rows}) must return {rows} finite numbers")
         return values
 
-    matrix = _weight_matrix(graph, weights, source)
+    indexed, observed = graph.indexed, list(map(graph.index, graph.observed))
+    weight = _edge_weights(graph, weights, source)
     loadings = [
-        (list(edge), source.uniform(0.2, 1, (len(edge), len(edge))) / math.sqrt(len(edge) / 2))
-        for edge in graph.indexed.multidirected
+        source.uniform(0.2, 1, (len(edge), len(edge))) / math.sqrt(len(edge) / 2)
+        for edge in indexed.multidirected
     ]
-    errors = np.empty((count, rows))
-    for own in errors:
-        own[:] = draw()
-    for edge, loading in loadings:
-        errors[edge] += loading @ np.array([draw() for _ in edge])
-    paths = np.linalg.inv(np.eye(count) - matrix)[:, list(map(graph.index, graph.observed))]
+    try:
+        table = np.empty((count, rows))
+    except MemoryError:
+        raise TooLarge(f"{rows:,} rows of {count:,} vertices do not fit in memory; lower rows") from None
+    # Each vertex has a row of the table, the observed ones first, so that the result needs no copy.
+    values = dict(zip([*observed, *map(graph.index, graph.latent)], table, strict=True))
+    for vertex in range(count):
+        values[vertex][:] = draw()
+    for edge, loading in zip(indexed.multidirected, loadings, strict=True):
+        for vertex, shared in zip(edge, loading @ np.array([draw() for _ in edge]), strict=True):
+            values[vertex] += shared
+    _solve_equations(graph, weight, values)
     columns = pandas.Index(graph.observed, dtype=object, tupleize_cols=False)
-    data = pandas.DataFrame((paths.T @ errors).T, columns=columns, copy=False)
-    data.attrs["weights"] = {(u, v): float(matrix[graph.index(u), graph.index(v)]) for u, v in graph.edges}
+    data = pandas.DataFrame(table[: len(observed)].T, columns=columns, copy=False)
+    data.attrs["weights"] = dict(zip(graph.edges, weight.values(), strict=True))
     return data
 
 
-def _weight_matrix(graph: Graph, weights: Any, source: np.random.Generator) -> Floats:
-    """Λ, with the parents as rows."""
+@np.errstate(over="ignore", invalid="ignore")
+def _solve_equations(graph: Graph, weight: _EdgeWeights, values: dict[int, Floats]) -> None:
+    """Turn each vertex's noise into its value, in place, one strong component after another."""
+    for component in graph.indexed.components(values):
+        for head in component:
+            for tail in graph.indexed.parents[head]:
+                if tail not in component:
+                    values[head] += weight[tail, head] * values[tail]
+        if len(component) > 1:
+            paths = np.linalg.inv(np.eye(len(component)) - _block(graph, weight, component))
+            solved = paths.T @ np.array([values[vertex] for vertex in component])
+            for vertex, row in zip(component, solved, strict=True):
+                values[vertex][:] = row
+        if not np.isfinite(values[component[0]]).all():
+            name = quoted(graph.names[component[0]])
+            raise QueryError(f"the values of {name} are too large for floating point; give smaller weights")
+
+
+def _block(graph: Graph, weight: _EdgeWeights, component: Sequence[int]) -> Floats:
+    """The part of Λ on a strong component, with the parents as rows."""
+    place = {vertex: i for i, vertex in enumerate(component)}
+    block = np.zeros((len(component), len(component)))
+    for head in component:
+        for tail in place.keys() & graph.indexed.parents[head]:
+            block[place[tail], place[head]] = weight[tail, head]
+    return block
+
+
+def _edge_weights(graph: Graph, weights: Any, source: np.random.Generator) -> _EdgeWeights:
+    """The given weight of each edge, or else a random one, in the order of `graph.edges`."""
     edges = [(graph.index(tail), graph.index(head)) for tail, head in graph.edges]
-    matrix = np.zeros((len(graph.vertices),) * 2)
-    for edge, signed in zip(edges, source.uniform(-0.5, 0.5, len(edges)).tolist(), strict=True):
-        matrix[edge] = signed + math.copysign(0.5, signed)
-    cycles = [np.ix_(component, component) for component in set(graph.indexed.component_of.values())]
-    for block in cycles:
-        matrix[block] *= min(1, _LARGEST_FEEDBACK / abs(np.linalg.eigvals(abs(matrix[block]))).max())
+    signed = source.uniform(-0.5, 0.5, len(edges))
+    chosen = dict(zip(edges, (signed + np.copysign(0.5, signed)).tolist(), strict=True))
+    cycles = [component for vertex, component in graph.indexed.component_of.items() if vertex == component[0]]
+    for component in cycles:
+        if len(component) > _LARGEST_COMPONENT:
+            raise TooLarge(
+                f"{len(component):,} vertices lie on cycles together, and simulate takes at most "
+                f"{_LARGEST_COMPONENT:,}"
+            )
+        radius = float(abs(np.linalg.eigvals(abs(_block(graph, chosen, component)))).max())
+        for head in component:
+            for tail in set(graph.indexed.parents[head]).intersection(component):
+                chosen[tail, head] *= min(1, _LARGEST_FEEDBACK / radius)
     if not isinstance(weights, Mapping):
         weights = {} if weights is None else dict.fromkeys(graph.edges, weights)
     for key, weight in weights.items():
@@ -122,13 +166,14 @@ def _weight_matrix(graph: Graph, weights: Any, source: np.random.Generator) -> F
         ends = named.names if isinstance(named, Parameter) and named.kind == "lam" else named
         if not isinstance(ends, tuple) or len(ends) != 2:
             raise QueryError(f"each key of weights must be (parent, child), got {key!r}")
-        if (edge := (graph.index(ends[0]), graph.index(ends[1]))) not in edges:
+        if (edge := (graph.index(ends[0]), graph.index(ends[1]))) not in chosen:
             raise QueryError(f"weights: the graph has no edge {quoted(ends[0])} -> {quoted(ends[1])}")
         if not isinstance(weight, Real) or not math.isfinite(weight):
             raise QueryError(
                 f"weights must be finite numbers, one in all or one for each edge, got {weight!r}"
             )
-        matrix[edge] = float(weight)
-    if any(np.isclose(np.linalg.eigvals(matrix[block]), 1, rtol=1e-7).any() for block in cycles):
-        raise QueryError("with these weights I − Λ has no inverse, so the equations have no one solution")
-    return matrix
+        chosen[edge] = float(weight)
+    blocks = (_block(graph, chosen, component) for component in cycles)
+    if weights and any(np.isclose(np.linalg.eigvals(block), 1, rtol=1e-7).any() for block in blocks):
+        raise QueryError("with these weights I − Λ has no inverse, so the equations have no unique solution")
+    return chosen

@@ -65,3 +65,23 @@ def test_what_is_not_understood_is_refused():
         st.sample_cumulants(DATA.to_numpy(), names=["a"])
     with pytest.raises(TypeError):
         list(CUMULANTS)
+
+
+def test_a_cumulant_past_the_limit_is_refused_at_once():
+    wide = st.sample_cumulants(np.eye(14), names=range(14))
+    for index in (tuple(range(14)), (0,) * 101):
+        with pytest.raises(st.TooLarge, match=f"order {len(index)} in"):
+            wide[index]
+
+
+def test_a_mean_leaves_out_the_missing_values_and_the_data_stay_as_they_were():
+    given = np.array([[1.0, 2], [np.nan, 4], [4, 9]])
+    found = st.sample_cumulants(given, names=["a", "b"])
+    assert (found["a"], found["b"], found["a", "b"], found.rows) == (2.5, 5, 1.5 * 3.5, 3)
+    assert given[:, 1].tolist() == [2, 4, 9]
+
+
+@pytest.mark.parametrize("values", [[], [1.0], [1.0, np.nan]])
+def test_a_cumulant_needs_two_rows(values):
+    with pytest.raises(st.QueryError, match="needs 2 complete rows"):
+        st.sample_cumulants({"a": np.array(values)})["a", "a"]

@@ -54,3 +54,22 @@ def test_the_seed_fixes_the_weights_and_the_rows():
 def test_bad_options_are_refused(options, message):
     with pytest.raises(st.QueryError, match=message):
         st.simulate(st.parse_graph("a -> b -> a; c"), **options)
+
+
+def test_the_rows_solve_the_equations():
+    """The weights do not change the noise, so with weights of zero the rows are the noise itself."""
+    graph = st.parse_graph("e -> {a d}; a -> c -> b -> a; b -> d; c -> d; a <-> d")
+    data, noise = st.simulate(graph, 20), st.simulate(graph, 20, weights=0)
+    for (tail, head), weight in data.attrs["weights"].items():
+        noise[head] += weight * data[tail]
+    assert data.to_numpy() == pytest.approx(noise.to_numpy())
+
+
+def test_a_latent_vertex_is_only_left_out():
+    whole, part = (st.simulate(st.parse_graph(f"b {mark}; b -> {{a c}}"), 9) for mark in ("", "[latent]"))
+    assert part.equals(whole[["a", "c"]])
+
+
+def test_values_too_large_for_floating_point_are_refused():
+    with pytest.raises(st.QueryError, match="the values of c are too large"):
+        st.simulate(st.parse_graph("a -> b -> c"), weights=1e200)
