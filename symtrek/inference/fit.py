@@ -16,15 +16,17 @@ from symtrek.errors import QueryError, TooLarge, option
 from symtrek.graphs.graph import Graph, as_graph
 from symtrek.inference.choice import MAX_CUMULANTS, choose
 from symtrek.inference.gaussianity import looks_gaussian
-from symtrek.inference.moments import RowProgress
+from symtrek.inference.moments import RowProgress, proper_divisors
 from symtrek.inference.own_constraints import restrictions_of
 from symtrek.inference.report import GoodnessOfFit, ScoredConstraint
 from symtrek.inference.restriction import Restriction
-from symtrek.inference.sample import Sample, complete_rows, sample_of, standardize
+from symtrek.inference.sample import Sample, complete_rows, sample_of
+from symtrek.inference.standardization import standardize
 from symtrek.inference.statistic import MaxTest
 from symtrek.limits import TIMEOUT, Budget
 from symtrek.names import Vertex, name_of, resembles_graph
 from symtrek.validation import check_orders, check_whole_number
+from symtrek.wording import counted
 
 DRAWS = 2000
 
@@ -32,6 +34,7 @@ DRAWS = 2000
 FEWEST_ROWS = {2: 30, 3: 50, 4: 100}
 _ROWS_FOR_A_VARIABLE = 2
 _MOST_DRAWS = 10_000_000
+_MOST_LOWER_MOMENTS = 4000  # the mean product of every two is kept
 
 
 @dataclass(frozen=True)
@@ -115,8 +118,8 @@ def goodness_of_fit(
         plan = _plan_for_graph(graph, graph.vertices, orders, timeout)
     else:
         graph, given = None, _listed(model)
-        remembered = all(isinstance(each, str) for each in given)
-        plan = (_plan_for_expressions if remembered else _plan_for_expressions.__wrapped__)(given, timeout)
+        is_text = all(isinstance(each, str) for each in given)  # only then can it be the key of a cache
+        plan = (_plan_for_expressions if is_text else _plan_for_expressions.__wrapped__)(given, timeout)
         sample = _checked_sample(data, plan.restrictions[0].names, names, plan.orders, progress)
     untested = GoodnessOfFit(
         graph=graph,
@@ -174,6 +177,20 @@ def _check_highest(orders: Sequence[int]) -> None:
         )
 
 
+def _check_size(restrictions: Sequence[Restriction]) -> None:
+    """A graph within the limit on cumulants is within these, but expressions may spread over more columns."""
+    entries = {index for each in restrictions for index in each.entries}
+    if len(entries) > MAX_CUMULANTS:
+        raise TooLarge(
+            f"the expressions hold {len(entries):,} different cumulants, past the limit of {MAX_CUMULANTS:,}"
+        )
+    if (moments := len(proper_divisors(entries))) > _MOST_LOWER_MOMENTS:
+        raise TooLarge(
+            f"the standard errors of the expressions need {moments:,} moments of lower order, past the limit "
+            f"of {_MOST_LOWER_MOMENTS:,}; test fewer expressions or fewer variables at once"
+        )
+
+
 @lru_cache(maxsize=8)
 def _plan_for_graph(
     graph: Graph, _labels: tuple[Vertex, ...], orders: tuple[int, ...], timeout: float | None
@@ -189,6 +206,7 @@ def _plan_for_expressions(given: tuple[Any, ...], timeout: float | None) -> _Tes
     restrictions = restrictions_of(given, timeout)
     orders = tuple(sorted({order for each in restrictions for order in each.orders}))
     _check_highest(orders)
+    _check_size(restrictions)
     return _TestPlan(orders, restrictions, MaxTest(restrictions, range(len(restrictions[0].names))))
 
 
@@ -202,7 +220,7 @@ def _checked_sample(
     if not wanted:
         raise QueryError("the graph has no observed vertex")
     fewest = max(FEWEST_ROWS[orders[-1]], _ROWS_FOR_A_VARIABLE * len(wanted))
-    purpose = f"a test of {len(wanted):,} variable{'s' * (len(wanted) > 1)} at order {orders[-1]}"
+    purpose = f"a test of {counted(len(wanted), 'variable')} at order {orders[-1]}"
     sample = complete_rows(sample_of(data, wanted, names, _part_of(progress, 0)), fewest, purpose)
     standardize(sample)
     return sample

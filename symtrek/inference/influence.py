@@ -17,9 +17,13 @@ as much as that sum. So a share of the sum, the *doubt*, is given back. It tends
 
 from __future__ import annotations
 
+from itertools import combinations_with_replacement
+
 import numpy as np
 
 from symtrek.inference.moments import Floats, MomentSums, Monomials, Places
+
+_ENTRIES_AT_ONCE = 128
 
 
 class Influence:
@@ -55,14 +59,17 @@ class Influence:
         return coefficients
 
     def model_covariance(self, places: Places) -> Floats:
-        """For one row. It is to be used only between two gradients of a constraint."""
+        """The model covariance of these entries in a sample of one row.
+
+        It is to be used only between two gradients of a constraint.
+        """
         covariance = np.empty((len(places), len(places)))
         by_order = self._monomials.by_order(places).items()
-        for left_order, left in by_order:
-            for right_order, right in by_order:
-                if left_order <= right_order:
-                    block = self._split(places[left], left_order, places[right], right_order)
-                    covariance[left[:, None], right], covariance[right[:, None], left] = block, block.T
+        for (left_order, whole), (right_order, right) in combinations_with_replacement(by_order, 2):
+            for start in range(0, len(whole), _ENTRIES_AT_ONCE):
+                left = whole[start : start + _ENTRIES_AT_ONCE]
+                block = self._split(places[left], left_order, places[right], right_order)
+                covariance[left[:, None], right], covariance[right[:, None], left] = block, block.T
         return covariance
 
     def _split(self, left: Places, left_order: int, right: Places, right_order: int) -> Floats:

@@ -27,9 +27,7 @@ class Monomials:
     """
 
     def __init__(self, entries: Collection[Index], variables: Sequence[int]) -> None:
-        lower = {
-            part for index in entries for size in range(len(index)) for part in combinations(index, size)
-        }
+        lower = proper_divisors(entries)
         indices = [*sorted(lower, key=_by_order), *sorted(set(entries) - lower, key=_by_order)]
         self.place = {index: place for place, index in enumerate(indices)}
         self.lower = len(lower)
@@ -51,6 +49,10 @@ class Monomials:
         """For each order from 1 on, where in this array the monomials of that order stand."""
         found = {order: np.flatnonzero(self.orders[places] == order) for order in range(1, self.highest + 1)}
         return {order: where for order, where in found.items() if len(where)}
+
+
+def proper_divisors(entries: Collection[Index]) -> set[Index]:
+    return {part for index in entries for size in range(len(index)) for part in combinations(index, size)}
 
 
 def _by_order(index: Index) -> tuple[int, Index]:

@@ -55,7 +55,7 @@ def _form(expression: Expression, names: tuple[str, ...], timeout: float | None)
     sides = subtensor_sides(expression)
     if sides and len(sides) == 2 and all(len(set(side)) == len(side) for side in sides):
         rows, columns = (tuple(map(names.index, side)) for side in sides)
-        return form_of(Flattening(rows, tuple(zip(columns))))
+        return form_of(rows, tuple(zip(columns)))
     terms = _numerator(expression, names, timeout)
     if not any(terms):
         raise QueryError(

@@ -15,6 +15,7 @@ from symtrek.graphs.minor import Minor
 from symtrek.implications.dimension import orders_in_words
 from symtrek.inference.restriction import Restriction
 from symtrek.names import Vertex
+from symtrek.wording import counted
 
 if TYPE_CHECKING:
     import sympy
@@ -161,7 +162,8 @@ class GoodnessOfFit(Answer, Displayed):
         lacking = f", after dropping {self.dropped:,} with missing values" if self.dropped else ""
         said = [f"the data have {self.rows:,} rows{lacking}"]
         if count := len(self.constraints):
-            tested = f"{count:,} constraint{'s' * (count > 1)} of {orders_in_words(self.orders)}"
+            orders = sorted({order for each in self.constraints for order in each.restriction.orders})
+            tested = f"{counted(count, 'constraint')} of {orders_in_words(orders)}"
             said.append(f"the test uses {tested}{self._coverage()}")
         elif self.codimension:
             said.append(f"{_freedom(self.codimension)} went untested")
@@ -218,4 +220,4 @@ class GoodnessOfFit(Answer, Displayed):
 
 
 def _freedom(count: int) -> str:
-    return f"{count:,} degree{'s' * (count != 1)} of freedom"
+    return f"{counted(count, 'degree')} of freedom"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain
 from typing import NamedTuple
 
 from symtrek.algebra.model import Index
@@ -47,6 +47,13 @@ class Restriction:
     minor: Minor | None = None  # if it is the determinant of a subtensor
     written: Expression | None = field(default=None, compare=False)  # as the user gave it
 
+    @classmethod
+    def of_minor(cls, minor: Minor, reason: Reason | None = None) -> Restriction:
+        """That a minor of the cumulants is zero. Without a reason, its separator is found when asked for."""
+        sides = minor.indices
+        form = formal_terms(sides) if len(sides) > 2 else form_of(sides[0], tuple(zip(sides[1])))
+        return cls(minor.graph.names, form, reason, minor)
+
     @cached_property
     def reason(self) -> Reason | None:
         """Why the graph implies it. None for a user's expression."""
@@ -70,8 +77,8 @@ class Restriction:
         return len(self.form.rows) if isinstance(self.form, Flattening) else max(map(len, self.form))
 
     @property
-    def variance_of_failure(self) -> int:
-        """How many times its own square Wishart's variance holds, for a minor of order 2; otherwise 0.
+    def own_squares_in_variance(self) -> int:
+        """The multiple of its own square that Wishart's variance of a minor of order 2 holds; otherwise 0.
 
         Let a minor f of size k have m vertices on both sides, and let r₁, r₂, … be the other k − m canonical
         correlations of its sides. The variance for one row is f²·(k + m + Σ 1/rᵢ²). A principal minor counts
@@ -104,7 +111,7 @@ class Restriction:
         if self.minor is not None:
             return tree.minor([[self.names[vertex] for vertex in side] for side in self.minor.indices])
         if isinstance(form, Flattening):
-            return tree.determinant(list(map(self._entry, form.cells)), len(form.rows))
+            return tree.determinant([tree.variable(self._entry(cell)) for cell in form.cells], len(form.rows))
         return tree.total([tree.times([tree.number(c), *self._powers(term)]) for term, c in form.items()])
 
     def __str__(self) -> str:
@@ -120,11 +127,11 @@ class Restriction:
     def _listed(self, vertices: Sequence[int], between: str) -> str:
         return between.join(quoted(self.names[vertex]) for vertex in vertices)
 
-    def _entry(self, index: Index) -> Expression:
-        return tree.variable(Entry.of([self.names[vertex] for vertex in index]))
+    def _entry(self, index: Index) -> Entry:
+        return Entry.of([self.names[vertex] for vertex in index])
 
     def _powers(self, term: Sequence[Index]) -> list[Expression]:
-        counted = [(self._entry(index), len(list(copies))) for index, copies in groupby(term)]
+        counted = [(tree.variable(self._entry(index)), count) for index, count in Counter(term).items()]
         return [entry if count == 1 else tree.power(entry, tree.number(count)) for entry, count in counted]
 
 
@@ -132,12 +139,12 @@ def separated_by(separator: Separator) -> Reason:
     return Reason("separator", Evidence.PROVED, f"separated by {separator}", separator.sets)
 
 
-def form_of(matrix: Flattening) -> FormalTerms | Flattening:
-    """The determinant, written out if it has at most two terms."""
-    if len(matrix.rows) > 2:
-        return matrix
-    if len(matrix.rows) == 1:
-        return {tuple(matrix.cells): 1}
-    a, b, c, d = matrix.cells
-    first, second = tuple(sorted((a, d))), tuple(sorted((b, c)))
-    return {} if first == second else {first: 1, second: -1}
+def form_of(rows: tuple[int, ...], columns: tuple[Index, ...]) -> FormalTerms | Flattening:
+    """The determinant of a flattening, written out if it has at most two terms."""
+    if len(rows) > 2:
+        return Flattening(rows, columns)
+    cells = [tuple(sorted((row, *column))) for row in rows for column in columns]
+    if len(cells) == 1:
+        return {tuple(cells): 1}
+    a, b, c, d = cells
+    return {(a, d) if a < d else (d, a): 1, (b, c) if b < c else (c, b): -1}

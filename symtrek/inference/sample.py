@@ -16,9 +16,6 @@ from symtrek.names import Vertex, quoted
 if TYPE_CHECKING:
     import pandas
 
-_LEAST_SPREAD = 1e-15  # relative to the values; less is rounding
-_LEAST_RESIDUAL = 1e-10  # of a standardized column's variance, after regression on the others
-
 
 class Sample(NamedTuple):
     names: tuple[str, ...]
@@ -91,26 +88,3 @@ def _with_index_as_columns(frame: pandas.DataFrame, wanted: Sequence[str]) -> pa
     levels = [name for name in frame.index.names if name is not None and column_name(name) in wanted]
     levels = [name for name in levels if column_name(name) not in map(column_name, frame.columns)]
     return frame.reset_index(levels) if levels else frame
-
-
-def standardize(sample: Sample) -> None:
-    """Give each column mean 0 and variance 1, in place. Refuse one that the others determine."""
-    columns = sample.columns
-    least, greatest = columns.min(axis=1), columns.max(axis=1)
-    sizes = np.maximum(-least, greatest)
-    if (constant := greatest / 2 - least / 2 <= _LEAST_SPREAD * sizes).any():
-        raise QueryError(
-            f"column {quoted(sample.names[constant.argmax()])} is constant, so it cannot be tested"
-        )
-    np.ldexp(columns, -np.frexp(sizes)[1][:, None], out=columns)  # exact, and keeps the squares in range
-    columns -= columns.mean(axis=1, keepdims=True)
-    columns -= columns.mean(axis=1, keepdims=True)  # what rounding left of a large mean
-    columns /= np.sqrt(np.einsum("ij,ij->i", columns, columns) / columns.shape[1])[:, None]
-    variances, directions = np.linalg.eigh(columns @ columns.T / columns.shape[1])
-    if variances[0] < _LEAST_RESIDUAL:
-        involved = np.flatnonzero(abs(directions[:, 0]) > 1e-4)
-        *others, name = (quoted(sample.names[position]) for position in involved)
-        raise QueryError(
-            f"column {name} is a linear function of {', '.join(others)}, "
-            "but in the model each variable has noise of its own"
-        )

@@ -49,7 +49,7 @@ class MaxTest:
         self._monomials = Monomials({i for each in restrictions for i in each.entries}, variables)
         self._batches = list(iter_batches(restrictions, self._monomials))
         self._degrees = np.array([restriction.degree for restriction in restrictions])
-        self._of_failure = np.array([restriction.variance_of_failure for restriction in restrictions])
+        self._own_squares = np.array([restriction.own_squares_in_variance for restriction in restrictions])
 
     def run(self, columns: Floats, draws: int, seed: int, progress: RowProgress | None = None) -> Scores:
         """`columns` holds one standardized variable in each of its rows."""
@@ -79,16 +79,16 @@ class MaxTest:
         for batch in self._batches:
             here = slice(start, start := start + batch.count)
             covariance = influence.model_covariance(batch.places)
-            values, gradients, biases = batch.evaluate(influence.cumulants[batch.places], covariance / rows)
+            values, gradients, biases = batch.evaluate(influence.cumulants[batch.places], covariance)
             weights = gradients @ influence.appell(batch.places, batch.divisors)
             np.matmul(weights, deviations[batch.divisors], out=influences[here])
             squares = np.einsum("ij,ij->i", influences[here], influences[here])
             variances = np.maximum(squares / rows, np.einsum("ij,ij->i", gradients @ covariance, gradients))
-            variances = np.maximum(variances - self._of_failure[here] * values**2, 0)
+            variances = np.maximum(variances - self._own_squares[here] * values**2, 0)
             errors = np.sqrt(variances / (rows - self._degrees[here]))
             errors = np.maximum(errors, _ROUNDING * abs(gradients).sum(axis=1))
             # Only what the bias cannot explain counts. That matters where the gradient is nearly zero.
-            excess = np.clip(values - biases, np.minimum(values, 0), np.maximum(values, 0))
+            excess = np.clip(values - biases / rows, np.minimum(values, 0), np.maximum(values, 0))
             z[here] = np.divide(excess, errors, out=np.zeros(batch.count), where=errors > 0)
             influences[here] /= np.sqrt(np.where(squares > 0, squares, 1))[:, None]
         return z, influences

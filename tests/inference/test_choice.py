@@ -2,9 +2,11 @@ import random
 from itertools import combinations
 
 import pytest
+from gradients import covered_by
 
 import symtrek as st
-from symtrek.implications.ideals.coverage import covered_by
+from symtrek.expressions.formal import formal_terms
+from symtrek.inference import choice
 from symtrek.inference.choice import choose
 
 
@@ -65,3 +67,67 @@ def test_a_dag_of_twenty_vertices_is_covered_at_orders_two_and_three():
     edges = [pair for pair in combinations(range(20), 2) if source.random() < 0.2]
     _, covered, codimension = choose(st.Graph(edges, vertices=range(20)), (2, 3), None)
     assert covered == codimension == 210 + 1540 - len(edges) - 2 * 20
+
+
+def factors(count, items):
+    """Correlated factors, each with items of its own."""
+    latent = [f"F{i}" for i in range(count)]
+    return st.Graph([(f, f"x{f}_{j}") for f in latent for j in range(items)], [latent], latent=latent)
+
+
+def test_every_tetrad_of_a_usual_factor_model_is_tested():
+    """Four items of one factor have 3 tetrads, as have three and another item. Two and two others have 1."""
+    within, three_and_one, two_and_two, two_and_one_and_one = 3 * 3, 3 * 4 * 8 * 3, 3 * 6 * 6, 3 * 6 * 16
+    restrictions = choose(factors(3, 4), (2,), None).restrictions
+    assert len(restrictions) == within + three_and_one + two_and_two + two_and_one_and_one
+
+
+def test_of_too_many_tetrads_a_sample_is_tested_beside_a_basis(monkeypatch):
+    monkeypatch.setattr(choice, "_MOST_TETRADS", 300)
+    graph = factors(3, 4)
+    restrictions, covered, codimension = choose(graph, (2,), None)
+    assert covered == codimension == 78 - 2 * 12 - 3
+    assert 200 < len({each.entries for each in restrictions}) == len(restrictions) <= 300 + covered
+    assert all(st.vanishes(graph, each.minor.sides) for each in restrictions[::10])
+
+
+def test_a_correlated_residual_is_found_with_few_rows():
+    graph = factors(3, 5)
+    truth = st.Graph([*graph.edges, ("xF0_1", "xF2_2")], graph.multidirected, latent=graph.latent)
+    samples = (st.simulate(truth, 250, seed=seed, noise="gaussian") for seed in range(10))
+    assert sum(st.goodness_of_fit(graph, data, draws=200).rejected for data in samples) >= 9
+
+
+LOADINGS = [(f"F{i}", j) for i in range(4) for j in range(20)]
+PATH = [(f"F{i}", f"F{j}") for i in range(6) for j in range(i + 1, min(i + 3, 6))]
+ITEMS = [(f"F{i}", 3 * i + j) for i in range(6) for j in range(3)]
+WAVES = [(4 * t + i, 4 * t + 4 + j) for t in range(4) for i in range(4) for j in range(4)]
+
+
+@pytest.mark.parametrize(
+    ("graph", "freedom", "largest"),
+    [
+        (st.Graph([(i, (i + 1) % 20) for i in range(20)]), 210 - 2 * 20, 3),
+        (st.Graph(LOADINGS, latent=[f"F{i}" for i in range(4)]), 210 - (5 * 20 - 6), 5),
+        (st.Graph(PATH + ITEMS, latent=[f"F{i}" for i in range(6)]), 171 - 2 * 18 - 9, 3),
+        (st.Graph(WAVES, [range(4 * t, 4 * t + 4) for t in range(5)]), 210 - 64 - 5 * 10, 5),
+    ],
+    ids=["a cycle", "four factors with every loading", "a path of factors", "a panel"],
+)
+def test_a_model_with_too_many_minors_to_list_is_covered_by_small_ones(graph, freedom, largest, monkeypatch):
+    monkeypatch.setattr(choice, "_MOST_CELLS", 0)
+    monkeypatch.setattr(choice, "_MOST_TETRADS", 1)
+    restrictions, covered, codimension = choose(graph, (2,), None)
+    assert covered == codimension == freedom
+    assert max(each.degree for each in restrictions) == largest
+    assert all(st.is_separator(graph, each.minor.sides, each.reason.sets) for each in restrictions[::5])
+
+
+def test_nearby_rows_cover_as_much_as_all_minors_of_size_three_in_a_chain_with_a_trait(monkeypatch):
+    """The past reaches the future only through the trait and the latest value, so the rank is 2."""
+    monkeypatch.setattr(choice, "_MOST_CELLS", 0)
+    monkeypatch.setattr(choice, "_HIGHEST_DEGREE", 1)
+    graph = st.Graph([(t, t + 1) for t in range(7)] + [("T", t) for t in range(8)], latent=["T"])
+    restrictions, covered, _ = choose(graph, (2,), None)
+    assert covered == covered_by(graph, [each.terms() for each in restrictions])
+    assert covered >= covered_by(graph, [formal_terms(c.minor.indices) for c in st.constraints(graph, 2, 3)])

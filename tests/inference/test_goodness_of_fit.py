@@ -75,6 +75,7 @@ def test_rows_with_missing_values_are_dropped_and_counted():
         (DATA.assign(c=DATA["a"] - DATA["b"]), "column c is a linear function of a, b"),
         (DATA.assign(c=DATA["c"].mask(DATA.index > 9)), "needs 30 complete rows.*column c lacks 990"),
         (DATA[:29], "too few rows"),
+        (pandas.concat([DATA, DATA.sum().round(2).to_frame().T]), "the last row holds the totals"),
         (3, "data must be"),
     ],
 )
@@ -141,6 +142,53 @@ def test_each_order_has_its_fewest_rows(order, rows):
     assert st.goodness_of_fit(FACTOR, DATA[:rows], orders=[order]).rows == rows
     with pytest.raises(st.QueryError, match=f"needs {rows} complete rows"):
         st.goodness_of_fit(FACTOR, DATA[: rows - 1], orders=[order])
+
+
+def test_expressions_on_too_many_cumulants_are_refused_before_the_data_are_read():
+    rows, columns = (",".join(f"{letter}{i}" for i in range(110)) for letter in "ab")
+    with pytest.raises(st.TooLarge, match="12,100 different cumulants"):
+        st.goodness_of_fit(f"det(C[{rows}; {columns}])", DATA)
+    with pytest.raises(st.TooLarge, match="4,005 moments of lower order"):  # 14 for each, and the constant
+        st.goodness_of_fit([f"C[a{i},b{i},c{i},d{i}]" for i in range(286)], DATA)
+
+
+RATINGS = DATA.rank(pct=True).mul(4).round() + 1  # from 1 to 5
+
+
+@pytest.mark.parametrize("codes", [[-9], [99], [-99, -99], [9999], [-999, 999]])
+def test_a_code_for_a_missing_value_is_refused(codes):
+    coded = RATINGS.assign(c=[*codes, *RATINGS["c"][len(codes) :]])
+    with pytest.raises(st.QueryError, match=rf"column c holds {codes[0]}, .*\(1 to 5\).*missing value"):
+        st.goodness_of_fit(FACTOR, coded)
+    assert st.goodness_of_fit(FACTOR, coded.assign(c=coded["c"] + 0.5)).rows == 1000
+
+
+@pytest.mark.parametrize(
+    "values", [[0, 50, 99], [-9, -4, 1], [1, 2, 9], [0, 99], [-99, 99], [1, 2, 98], [1, 2, 199], [1, 2, 99.5]]
+)
+def test_nines_among_other_values_are_numbers(values):
+    assert st.goodness_of_fit(FACTOR, DATA.assign(c=np.resize(values, 1000))).rows == 1000
+
+
+def test_a_last_row_is_no_total_unless_it_is_so_in_every_column():
+    totals = DATA.sum().to_frame().T.assign(d=0)
+    assert st.goodness_of_fit(FACTOR, pandas.concat([DATA, totals])).rows == 1001
+    assert st.goodness_of_fit("C[a,b]", {"a": [-1, 1] * 20 + [0], "b": [-1, -1, 1, 1] * 10 + [0]}).rows == 41
+
+
+def test_the_report_names_only_the_orders_that_were_tested():
+    """The constraints of order 3 of a long cycle are not found."""
+    graph = st.Graph([(i, (i + 1) % 8) for i in range(8)])
+    fit = st.goodness_of_fit(graph, st.simulate(graph), orders=[2, 3])
+    assert "constraints of order 2, covering 20 of the model's 132 degrees of freedom; the rest" in str(fit)
+
+
+def test_a_polynomial_is_written_with_powers_only_where_it_has_them():
+    fit = st.goodness_of_fit(st.parse_graph("a -> b"), DATA, orders=[2, 3])
+    expected = {"C[a,a]*C[a,b,b] - C[a,a,b]*C[a,b]", "C[a,a]*C[a,a,b] - C[a,a,a]*C[a,b]"}
+    assert set(map(str, fit.constraints)) == expected
+    alone = st.goodness_of_fit(st.parse_graph("a -> b"), DATA, orders=[3])
+    assert str(alone.constraints[0]) == "C[a,a,a]*C[a,b,b] - C[a,a,b]^2"
 
 
 def test_a_named_index_serves_as_a_column():

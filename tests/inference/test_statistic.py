@@ -103,7 +103,7 @@ def test_a_constraint_that_can_never_hold_has_a_finite_z():
     "text", ["C[a,b,c]", "C[a,a]*C[a,a,b] - C[a,a,a]*C[a,b]", "C[a,b]*C[c,d] - 2*C[a,c]*C[b,d]", "C[a,b]^2"]
 )
 def test_any_other_constraint_than_a_minor_of_order_two_keeps_its_whole_variance(text):
-    assert restrictions_of([text], None)[0].variance_of_failure == 0
+    assert restrictions_of([text], None)[0].own_squares_in_variance == 0
 
 
 @pytest.mark.filterwarnings("error")
