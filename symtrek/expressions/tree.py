@@ -110,14 +110,13 @@ def minor(sides: Sequence[Sequence[str]], *, moments: bool = False) -> Expressio
     return Expression("determinant", tuple(cells), (len(sides[0]), len(sides)), tuple(map(tuple, sides)))
 
 
-def from_terms(terms: Iterable[tuple[int | Fraction, Iterable[tuple[Parameter, int]]]]) -> Expression:
+def from_terms(terms: Iterable[tuple[int | Fraction, Iterable[tuple[Entry | Parameter, int]]]]) -> Expression:
     """The sum of these coefficients times these powers."""
-    return total(
-        [
-            times([number(coefficient), *(power(variable(p), number(exponent)) for p, exponent in powers)])
-            for coefficient, powers in terms
-        ]
-    )
+
+    def factor(which: Entry | Parameter, exponent: int) -> Expression:
+        return variable(which) if exponent == 1 else power(variable(which), number(exponent))
+
+    return total([times([number(c), *(factor(*each) for each in powers)]) for c, powers in terms])
 
 
 def shape_of(matrix: Sequence[Sequence[object]]) -> tuple[int, int]:
