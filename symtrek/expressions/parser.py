@@ -14,6 +14,7 @@ from flint import fmpz
 from symtrek.errors import QueryError, TooLarge, excerpt
 from symtrek.expressions import tree
 from symtrek.expressions.blocks import assembled, flattening, transposed
+from symtrek.expressions.script_names import MACAULAY2_INDEX, decoded, name_in_macaulay2_index
 from symtrek.expressions.tree import Entry, Expression, Matrix
 from symtrek.names import QUOTED, WORD, name_of, unquoted
 from symtrek.polynomials.parameters import Parameter
@@ -29,10 +30,8 @@ _IDENTIFIER = re.compile(r"[^\W\d][^\W⁰¹²³⁴-⁹]*+")
 _NAME = re.compile(f"{QUOTED}|{WORD}")
 _RAISED = re.compile("[⁰¹²³⁴-⁹]++")
 _SUBSCRIPTED = re.compile("([λεφ])([₀-₉]++)")
-_CODE_POINT = re.compile(r"__(10[0-9a-f]{4}|[0-9a-f]{1,5})__")  # for any other character in an identifier
 _SUBSCRIPT = re.compile(r"(?:[A-Za-z0-9]|__(?:10[0-9a-f]{4}|[0-9a-f]{1,5})__)++")
 _SUBSCRIPTS = re.compile(rf"{_SUBSCRIPT.pattern}(?:_{_SUBSCRIPT.pattern})*+")
-_OCTAL = re.compile(r"\\([0-3][0-7]{2})")
 _BRACKET_AS_FACTOR = re.compile(r"(?<=[)₀-₉⁰¹²³⁴-⁹])\(")
 _LIST_OF_ROWS = re.compile(r"\[\s*+\[")
 _INDICES = rf'[CN]\s*+\[(?:{QUOTED}|[^\]"|;]++)*+'
@@ -198,7 +197,7 @@ class Reader:
             if word == head + "_" and self._text.startswith("(", self._at):
                 return _exported(head, self._bracketed(self._macaulay2_name, "()"))
             if _SUBSCRIPTS.fullmatch(tail):
-                return _exported(head, [_CODE_POINT.sub(_character, name) for name in _names_in(tail)])
+                return _exported(head, list(map(decoded, _names_in(tail))))
         if word == "rank":
             raise QueryError(
                 "rank(...) must come first, alone or compared with a number, as in rank(...) <= 1"
@@ -247,10 +246,9 @@ class Reader:
         return name_of(unquoted(name[0]) if name[0].startswith('"') else name[0])
 
     def _macaulay2_name(self) -> str:
-        """A numeral, or a string whose special characters are in octal."""
-        if self._text.startswith('"', self._at) and (string := self._match(_NAME)):
-            return name_of(_OCTAL.sub(lambda escape: chr(int(escape[1], 8)), string[0][1:-1]))
-        return self._name()
+        if not (index := self._match(MACAULAY2_INDEX)):
+            raise self._unexpected("a vertex name")
+        return name_in_macaulay2_index(index[0])
 
     def _bracketed(
         self, read: Callable[[], Parsed], brackets: str = "[]", separator: str = ","
@@ -316,10 +314,6 @@ def _names_in(subscripts: str) -> Iterator[str]:
     while name := _SUBSCRIPT.match(subscripts, start):
         yield name[0]
         start = name.end() + 1
-
-
-def _character(code_point: re.Match[str]) -> str:
-    return chr(int(code_point[1], 16))
 
 
 def _exported(letter: str, names: list[str]) -> Expression:

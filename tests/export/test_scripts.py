@@ -242,6 +242,17 @@ def test_macaulay2_takes_constraints_and_fractions(tmp_path):
     assert st.expand(CYCLES, fraction) == st.cumulants(CYCLES)[1, 2]
 
 
+@needs("M2")
+def test_what_macaulay2_prints_can_be_pasted_back_whatever_the_names(tmp_path):
+    names = [*NAMES, "R&D cost", "log(y)", "f(a,b)", "g(h(x))", "a,b", "a", "b", "1)", " x", "-1", "a__2c__b"]
+    graph = st.Graph(pairwise(names))
+    entry = st.cumulants(graph)[names[0], names[-1]] + st.cumulants(graph)[names[-1], names[-1]]
+    source = st.script(entry, "macaulay2")
+    (printed,) = macaulay2(tmp_path, source + "\nprint toString f;")
+    assert st.expand(graph, printed) == st.expand(graph, source) == entry
+    assert 'l_("R&D cost","log(y)")' in source
+
+
 @needs("Singular")
 def test_singular_takes_constraints_and_fractions(tmp_path):
     source = st.script(list(st.constraints(FACTOR, disjoint=True)), "singular") + "\ndim(std(I)); I;\n"

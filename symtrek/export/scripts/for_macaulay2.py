@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from symtrek.algebra.parametrization import Parametrization
 from symtrek.export.scripts import common
 from symtrek.export.scripts.common import LONGEST_CHAIN, Variable, wrapped
-from symtrek.names import label_of, name_key
+from symtrek.expressions.script_names import macaulay2_index
+from symtrek.names import name_key
 from symtrek.polynomials.forms import Style
-from symtrek.polynomials.parameters import Parameter
 from symtrek.polynomials.polynomial import Polynomial
 from symtrek.polynomials.rational import Expanded
-
-_ESCAPED = re.compile(r'["\\\x00-\x1f\x7f]')
 
 
 def polynomial(value: Expanded) -> Iterator[str]:
@@ -67,22 +63,11 @@ def _sum(value: Polynomial) -> Iterator[str]:
 
 
 def _variable(variable: Variable) -> str:
-    """A vertex is never a symbol, which might be `pi` or `l`. Macaulay2 sorts strings without case."""
+    """A symmetric index is in the order of GraphicalModels, and Macaulay2 sorts strings without case."""
     names = variable.names
     if variable.letter != "l":
         names = tuple(sorted(names, key=lambda name: name_key(name.lower())))
-    return f"{variable.letter}_({','.join(map(_vertex, names))})"
+    return f"{variable.letter}_({','.join(map(macaulay2_index, names))})"
 
 
-def _vertex(name: str) -> str:
-    if isinstance(label_of(name), int):
-        return name
-    return '"' + _ESCAPED.sub(lambda match: f"\\{ord(match.group()):03o}", name) + '"'
-
-
-@lru_cache(maxsize=1 << 14)
-def _power(parameter: Parameter, exponent: int) -> str:
-    return _variable(Variable.of(parameter)) + ("" if exponent == 1 else f"^{exponent}")
-
-
-_STYLE = Style(_power, longest_product=common.LONGEST_CHAIN)
+_STYLE = Style(common.speller(_variable, "^"), longest_product=LONGEST_CHAIN)
