@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import fmpq
 
@@ -91,8 +92,14 @@ def _determinant(expression: Expression) -> Iterator[str | Expression]:
     size = expression.detail[0]
     for i, cell in enumerate(expression.parts):
         yield "det([[" if not i else ", " if i % size else "], ["
-        yield cell
+        yield _written_if_flat(cell)
     yield "]])"
+
+
+@lru_cache(maxsize=1 << 14)  # the determinants of Cramer's rule share most of their cells
+def _written_if_flat(cell: Expression) -> str | Expression:
+    is_flat = not any(factor.parts for term in cell.parts for factor in term.parts)
+    return expression_text(cell) if is_flat else cell
 
 
 def _bracketed(expression: Expression, needed: bool) -> list[str | Expression]:

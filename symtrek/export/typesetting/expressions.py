@@ -10,7 +10,7 @@ from flint import fmpq
 from symtrek.errors import TooLarge
 from symtrek.export.typesetting.breaks import EQUALS, MINUS, PLUS, TIMES, Formula
 from symtrek.export.typesetting.notation import Notation, fraction, number, omitted, product, scaling
-from symtrek.export.typesetting.slices import positional, slices
+from symtrek.export.typesetting.slices import MOST_ROWS, positional, slices
 from symtrek.expressions.tree import (
     Entry,
     Expression,
@@ -40,6 +40,7 @@ class Expressions:
         self._compact = notation.is_compact(name for parameter in parameters for name in parameter.names)
         self._matrices_named = 0
         self._apart: list[Formula] = []
+        self._cells: dict[Expression, str] = {}
 
     def lines(self, expression: Expression, before: str = "", after: str = "") -> list[Formula]:
         """The expression, then the entries of any matrix in it that is too large to stand there."""
@@ -60,7 +61,16 @@ class Expressions:
         def label(index: Sequence[int | None]) -> str:
             return positional(index, name or "T") or (name if named else "")
 
-        return list(slices(matrix, lambda cell: [self._sum(cell)], label, room))
+        return list(slices(matrix, lambda cell: [self._cell(cell)], label, room))
+
+    def _cell(self, cell: Expression) -> str:
+        """The determinants of Cramer's rule share most of their cells."""
+        if cell in self._cells:
+            return self._cells[cell]
+        named, text = self._matrices_named, self._sum(cell)
+        if named == self._matrices_named:
+            self._cells[cell] = text
+        return text
 
     def _sum(self, expression: Expression) -> str:
         if expression.operation == "equation":
@@ -118,7 +128,7 @@ class Expressions:
     def _determinant(self, determinant: Expression) -> str:
         (size, order), cells = determinant.detail, determinant.parts
         sides = subtensor_sides(determinant)
-        if order == 2:
+        if order == 2 and not (sides and size > MOST_ROWS):  # a larger subtensor goes by its name
             self._matrices_named += 1
             name = f"M^{{({self._matrices_named})}}"
             rows = [cells[i : i + size] for i in range(0, len(cells), size)]

@@ -16,7 +16,7 @@ from symtrek.wording import tensor_letter
 _BESIDE = 32.0  # points, for the indent and the brackets
 _GAP = 10.0
 _LONGEST_CELL = 1000  # characters; a longer one is too wide without being measured
-_MOST_ROWS = 10  # also amsmath's limit on columns
+MOST_ROWS = 10  # also amsmath's limit on columns
 
 
 def minor_slices(minor: Minor, entries: Tensor, notation: Notation) -> Iterator[Formula]:
@@ -66,7 +66,7 @@ def slices(
 
 
 def _fits(rows: list[list[str]], column: float) -> bool:
-    if max(len(rows), len(rows[0])) > _MOST_ROWS or any(
+    if max(len(rows), len(rows[0])) > MOST_ROWS or any(
         len(cell) > _LONGEST_CELL for row in rows for cell in row
     ):
         return False
