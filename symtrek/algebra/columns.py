@@ -26,14 +26,13 @@ from symtrek.limits import Budget
 from symtrek.polynomials.bounded import Bounded
 
 Edge: TypeAlias = tuple[int, int]  # tail and head
-# An edge with whether its weight is negated, or `None` for the weight 1.
-_SignedEdge: TypeAlias = tuple[int, int, bool] | None
+_SignedEdge: TypeAlias = tuple[int, int, bool]  # and whether its weight is negated
 
-# Each product of columns and unit vectors has a numbered *slot* for its coefficient. A *summand* of a
-# substitution is the slot of the new product, and the edge whose weight it gains.
+# Each product of columns and unit vectors has a numbered *slot* for its coefficient. For each parent, a
+# substitution has a *summand*: the slot of the new product, and the edge whose weight it gains.
 _Summand: TypeAlias = tuple[int, _SignedEdge]
-# The slot of the old product, its summands, whether the summand with the unit vector keeps that slot, and how
-# many slots there were before.
+# The slot of the old product, its summands, whether there is a product with the unit vector, which then keeps
+# that slot, and how many slots there were before.
 _Substitution: TypeAlias = tuple[int, list[_Summand], bool, int]
 
 _MOST_COPIES = 8  # Horner's rule is the slower way if it copies the average term more often than this
@@ -52,8 +51,6 @@ class Weights(dict[_SignedEdge, fmpz_mpoly]):
         self.one = bounded.ring.context.constant(1)
 
     def __missing__(self, key: _SignedEdge) -> fmpz_mpoly:
-        if key is None:
-            return self.one
         tail, head, is_negated = key
         value = -self[tail, head, False] if is_negated else self._weight((tail, head))
         if self._terms > self._most_terms:
@@ -120,7 +117,7 @@ class Columns:
         signed, parents, unit_vectors = self.signed, self._matrix.parents, self._matrix.rows
         while queue and (columns := heappop(queue))[0] != _END:
             vertex, rest = -columns[0], columns[1:]
-            with_parents, with_unit = [], None  # the products to which this column's summands lead
+            with_parents = []  # the products to which this column's summands lead
             for parent in parents[vertex]:
                 place = bisect_left(rest, -parent)  # its column moves past so many others
                 if signed and rest[place] == -parent:
@@ -129,14 +126,13 @@ class Columns:
                 if not (products := waiting.setdefault(moved, {})):
                     heappush(queue, moved)
                 with_parents.append((products, (parent, vertex, signed and place % 2 == 1)))
-            growth = len(with_parents) - 1
-            if vertex in unit_vectors:
-                growth += 1
-                if not (with_unit := waiting.setdefault(rest, {})):
-                    heappush(queue, rest)
+            is_kept = vertex in unit_vectors
+            if is_kept and not (with_unit := waiting.setdefault(rest, {})):
+                heappush(queue, rest)
+            growth = len(with_parents) + is_kept - 1
             for rows, slot in waiting.pop(columns).items():
                 summands: list[_Summand] = []
-                slots_before, count, is_kept = len(terms), terms[slot], False
+                slots_before, count = len(terms), terms[slot]
                 for products, edge in with_parents:
                     if (target := products.get(rows)) is None:
                         products[rows] = target = len(terms)
@@ -144,11 +140,8 @@ class Columns:
                     else:
                         terms[target] += count
                     summands.append((target, edge))
-                if with_unit is not None:
-                    target = with_unit.setdefault((vertex,) + rows, slot)  # noqa: RUF005
-                    if not (is_kept := target == slot):
-                        terms[target] += count
-                        summands.append((target, None))
+                if is_kept:  # any other way to this product starts from a greater tuple, and comes later
+                    with_unit[(vertex,) + rows] = slot  # noqa: RUF005
                 self._substitutions.append((slot, summands, is_kept, slots_before))
                 held += count * growth
                 listed += growth + 1
@@ -198,13 +191,11 @@ class Columns:
         for rows, coefficient in coefficients.items():
             values[self._slot_of[rows]] = coefficient
         for slot, summands, _, slots_before in reversed(self._substitutions):
-            value = None
+            value = values[slot]
             for target, edge in summands:
                 if (term := values[target]) is not None:
                     value = term * weights[edge] if value is None else value + term * weights[edge]
-            if value is not None:
-                kept = values[slot]
-                values[slot] = value if kept is None else value + kept
+            values[slot] = value
             del values[slots_before:]
             budget.check_time()
         total = values[0] or weights.one * 0

@@ -23,7 +23,7 @@ from symtrek.algebra.noise import Noise, support, work_of_support
 from symtrek.algebra.zero_test import confirm_zero
 from symtrek.graphs.minor import Minor
 from symtrek.limits import Budget
-from symtrek.polynomials.bounded import Bounded
+from symtrek.polynomials.bounded import Bounded, capacity
 from symtrek.polynomials.polynomial import Polynomial
 from symtrek.polynomials.rational import Expanded, RationalFunction
 from symtrek.polynomials.ring import Ring
@@ -112,11 +112,14 @@ class _Expansion:
             return _ZERO
         ascending = [tuple(sorted(index)) for index in indices]
         noise = Noise(self._model, set(ascending), moments=minor.moments, budget=budget)
-        bounded = self._make_ring(noise, smallest_first)
+        edges = self._edges_to(smallest_first)
+        most_terms = capacity(len(edges) + len(noise.parameters), budget)
+        bounded = self._make_ring(noise, edges) if self._cycles else None
         for side in smallest_first:  # one may show the minor to be zero before another is refused
-            side.substitute(bounded.capacity, budget)
+            side.substitute(most_terms, budget)
             if not (self._minors(side) if self._cycles else side.terms):  # only on a cycle can terms cancel
                 return _ZERO
+        bounded = bounded or self._make_ring(noise, edges)  # a zero or a refusal needs no ring
 
         # The sums over the sides are nested, with the side of most terms outermost. The determinant is the
         # same in any order of the signed sides, but the minors of a general E need an unsigned side first.
@@ -163,7 +166,7 @@ class _Expansion:
             rows: tuple(sorted([self._vertices[row] for row in rows])) for rows in sorted(side.terms)
         }
         noise = Noise(self._model, ascending.values(), moments=minor.moments, budget=self._budget)
-        values = noise.entries(self._make_ring(noise, [side]).ring)
+        values = noise.entries(self._make_ring(noise, self._edges_to([side])).ring)
         coefficients = ((rows, values[index]) for rows, index in ascending.items() if index in values)
         return self._sum(coefficients, side)
 
@@ -183,15 +186,15 @@ class _Expansion:
         edges = sum(len(between.intersection(self._parents[node])) for node in between)
         return math.comb(times + edges - len(between) + 1, times)
 
-    def _make_ring(self, noise: Noise, sides: list[Columns]) -> Bounded:
-        """The ring of only those parameters that the minor touches, and the weight of each edge of nodes."""
-        model, vertices, inlet = self._model, self._vertices, self._inlet
+    def _edges_to(self, sides: list[Columns]) -> set[Edge]:
+        """The edges that lead to these sides and end at an inlet, so that their weights are parameters."""
         edges = {edge for side in sides for edge in side.edges()}
-        parameters = {
-            (tail, head): model.weight(vertices[tail], vertices[head])
-            for tail, head in edges
-            if inlet[vertices[head]] == head
-        }
+        return {edge for edge in edges if self._inlet[self._vertices[edge[1]]] == edge[1]}
+
+    def _make_ring(self, noise: Noise, edges: set[Edge]) -> Bounded:
+        """The ring of only those parameters that the minor touches, and the weight of each edge of nodes."""
+        model, vertices = self._model, self._vertices
+        parameters = {(tail, head): model.weight(vertices[tail], vertices[head]) for tail, head in edges}
         within = [parameter for cycle in self._cycles for parameter in parameters_within(model, cycle)]
         ring = Ring([*noise.parameters, *parameters.values(), *within])
         self._bounded = Bounded(ring, self._budget)

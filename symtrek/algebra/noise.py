@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import reduce
 from itertools import groupby
 from operator import itemgetter, mul
@@ -34,7 +34,7 @@ class Noise:
         self._indices = list(filter(self._formula(self._collect), indices))
 
     @property
-    def parameters(self) -> Iterable[Parameter]:
+    def parameters(self) -> Collection[Parameter]:
         return self._parameters.values()
 
     def entries(self, ring: Ring) -> dict[Index, fmpz_mpoly]:

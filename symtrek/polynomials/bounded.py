@@ -12,11 +12,21 @@ from symtrek.limits import Budget
 from symtrek.polynomials.ring import Ring, portion
 
 _BYTES_PER_TERM = 72  # the limit on terms assumes this; wider terms count for more
+_BYTES_BESIDE_EXPONENTS = 16  # on which FLINT spends a byte for each variable, in every term
 _FREE_BYTES = 1 << 25
 _MOST_COLLISIONS = 40  # a product with more pairs of terms than this many times the limit is not attempted
 _SMALL = 100_000  # terms, which take at most about a tenth of a second
 _PORTIONS = 4
 _POWER_BY_PRODUCTS = 4
+
+
+def capacity(variables: int, budget: Budget) -> int:
+    """The most terms that a polynomial in so many variables may have."""
+    return min(budget.max_terms, _most_bytes(budget) // (_BYTES_BESIDE_EXPONENTS + variables))
+
+
+def _most_bytes(budget: Budget) -> int:
+    return max(budget.max_terms * _BYTES_PER_TERM, _FREE_BYTES)
 
 
 class Bounded:
@@ -27,10 +37,10 @@ class Bounded:
     def __init__(self, ring: Ring, budget: Budget) -> None:
         self.ring = ring
         self.budget = budget
-        self._width = 16 + len(ring.parameters)  # FLINT spends a byte a variable on every term
-        self._bytes = max(budget.max_terms * _BYTES_PER_TERM, _FREE_BYTES)
+        self._width = _BYTES_BESIDE_EXPONENTS + len(ring.parameters)
+        self._bytes = _most_bytes(budget)
         self._held = 0  # the terms that unfinished work keeps in memory
-        self.capacity = min(budget.max_terms, self._bytes // self._width)
+        self.capacity = capacity(len(ring.parameters), budget)
 
     def fits(self, terms: int) -> bool:
         """Whether a polynomial is within the limit, and has room beside what is held."""

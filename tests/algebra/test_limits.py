@@ -8,6 +8,8 @@ import pytest
 from support import complete_dag
 
 import symtrek as st
+from symtrek.algebra.columns import Columns, RowsOfB, Weights
+from symtrek.algebra.contraction import with_any_noise
 from symtrek.algebra.hyperdeterminant import dense_determinant
 from symtrek.algebra.model import Model
 from symtrek.algebra.noise import support
@@ -175,3 +177,66 @@ def test_a_text_past_the_limit_is_refused():
     assert st.text(entry, max_characters=2 * len(whole)) == whole
     with pytest.raises(st.TooLarge, match="max_characters"):
         st.text(entry, max_characters=len(whole) // 2)
+
+
+def side_of(vertices, columns, signed=True):
+    """Columns of B on the complete DAG on 0, 1, …, whose column v has 2^v terms."""
+    parents = [range(v) for v in range(vertices)]
+    return Columns(columns, RowsOfB(range(vertices), parents), signed=signed)
+
+
+def test_the_terms_of_a_side_are_counted_before_any_is_made():
+    side = side_of(11, [10])
+    side.substitute(2**10, Budget())
+    assert side.terms == {(10,): 1} | {(row,): 2 ** (9 - row) for row in range(10)}
+    with pytest.raises(st.TooLarge):
+        side_of(11, [10]).substitute(2**10 - 1, Budget())
+    side = side_of(4, [2, 3], signed=False)
+    side.substitute(2**2 * 2**3, Budget())
+    assert sum(side.terms.values()) == 2**2 * 2**3
+
+
+def test_the_substitutions_count_as_a_table():
+    """One column on p vertices has a summand for each of the C(p, 2) edges."""
+    side_of(140, [139]).substitute(2**200, Budget(max_terms=LEAST))
+    with pytest.raises(st.TooLarge):
+        side_of(150, [149]).substitute(2**200, Budget(max_terms=LEAST))
+
+
+def test_the_minors_of_a_side_are_watched_where_weights_have_many_terms():
+    """Rows 0, 1 and 2 of column 2 are w + w², w and 1: with w = x + y, 5 + 2 + 1 terms."""
+
+    def minors(max_terms):
+        bounded, side = Bounded(ring(2), Budget(max_terms=max_terms)), side_of(3, [2])
+        side.substitute(4, Budget())
+        weights = Weights(lambda edge: sum(bounded.ring.context.gens()), bounded)
+        return side.minors(weights, bounded, monomial_weights=False)
+
+    assert sum(map(len, minors(9).values())) == 8  # two terms of w² merge only afterwards
+    with pytest.raises(st.TooLarge):
+        minors(8)
+
+
+def test_the_sums_over_a_side_are_limited_together():
+    """Each of the two sums over the second side has 3 terms, and the whole has 6."""
+
+    def whole(max_terms):
+        bounded = Bounded(ring(5), Budget(max_terms=max_terms))
+        x, y, z, u, v = bounded.ring.context.gens()
+        entries, factors = {(0, 0, 0): u, (0, 0, 1): v}, [{(0,): x + y + z}, {(0,): u**0, (1,): -(u**0)}]
+        return dict(with_any_noise(entries, [(0,)], factors, bounded)) == {(0,): (x + y + z) * (u - v)}
+
+    assert whole(6)
+    with pytest.raises(st.TooLarge):
+        whole(5)
+
+
+def test_a_sum_gives_back_the_room_that_it_held():
+    bounded = Bounded(ring(16), Budget(max_terms=100))
+    x, y = bounded.ring.context.gens()[:2]
+    bounded.hold(2**25 // 32 - 6)
+    bounded.concatenation([([0], x**2 + x), ([1], y**2 + y), ([2], x**0 + 0)])
+    bounded.total([x**2 + x, y**2 + y])
+    assert bounded.fits(6)
+    assert not bounded.fits(7)
+    assert not bounded.is_small(7)

@@ -37,7 +37,7 @@ def test_terms_are_those_of_the_exponent_vectors(understood, case):
     ]
     packed._offset_of_storage()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(packed, "_MOST_TERMS_AT_ONCE", 4 if understood else 1)
+        patch.setattr(packed, "_MOST_TERMS_AT_ONCE", 4)
         patch.setattr(rings, "_FEW_EXPONENTS", -1)
         if not understood:
             patch.setattr(packed, "_offset_of_storage", lambda: 0)
@@ -62,3 +62,12 @@ def test_a_long_polynomial_is_written_as_a_short_one_is(monkeypatch, names):
     monkeypatch.setattr(packed, "_MOST_REMEMBERED", 3)
     assert written() == one_by_one
     assert st.expand(graph, one_by_one[1]) == polynomial
+
+
+@pytest.mark.parametrize(("degree", "may_break"), [(2, False), (30, True)])
+def test_a_line_may_break_within_a_product_only_if_some_term_is_wide(monkeypatch, degree, may_break):
+    """The first term is narrow in both cases, and there are more parameters than fit on a line."""
+    monkeypatch.setattr(forms, "_FEW_TERMS", 0)
+    weights = [st.Parameter.lam(0, v) for v in range(1, 41)]
+    terms = [st.Polynomial.product(weights[i : i + (degree if i else 1)]) for i in range(40)]
+    assert (r"\*" in st.latex(sum(terms))) is may_break

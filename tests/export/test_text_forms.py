@@ -129,3 +129,23 @@ def test_what_cannot_be_cut_is_kept_from_a_terminal(monkeypatch, capsys, option)
 def test_options_that_do_not_fit(options, message):
     result = run_cli("expand", DIAMOND, 2, 4, *options)
     assert (result.status, result.out) == (2, "") and message in result.err
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("(l[1,2] + 1)*(l[2,3] + 1)", "(λ₁₂ + 1)(λ₂₃ + 1)"),
+        ("-(l[1,2] + 1)*(l[2,3] + 1)", "−(λ₁₂ + 1)(λ₂₃ + 1)"),
+        ("E[1,1]*l[2,3]*l[1,2]*(l[1,2] + 1)", "λ₁₂λ₂₃ε₁₁(λ₁₂ + 1)"),
+    ],
+)
+def test_a_factored_form_begins_with_its_sign_and_its_weights(expression, expected):
+    assert st.text(st.expand(st.parse_graph("1 -> 2 -> 3"), expression), form="factored") == expected
+
+
+def test_only_the_names_that_are_shown_decide_the_notation():
+    polynomial = st.expand(st.parse_graph("1 -> 2 -> x"), "l[1,2] + l[2,x]")
+    assert st.text(polynomial, first=1) == "λ₁₂ + … (1 more term)"
+    assert st.text(polynomial * polynomial, form="factored", first=1).startswith("(λ[1,2] + ")
+    with pytest.raises(st.QueryError, match="first"):
+        st.text(polynomial, first=0)

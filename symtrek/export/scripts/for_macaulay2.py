@@ -51,7 +51,7 @@ def _ring(name: str, variables: list[Variable]) -> str:
 
 def _sum(value: Polynomial) -> Iterator[str]:
     chains = common.iter_chains(value, _STYLE)
-    if value.degree < 1:
+    if not value.parameters:
         yield f"promote({next(chains)}, R)"
     elif len(value) <= LONGEST_CHAIN:
         chain = next(chains)

@@ -70,7 +70,7 @@ def _sum(value: Polynomial) -> Iterator[str]:
     """SymPy sorts a sum anew at every `+`, so the terms are given to it all at once."""
     terms = iter_form(value, _STYLE)
     if len(value) <= 1:
-        yield next(terms) if value.degree > 0 else f"Rational({next(terms)})"
+        yield next(terms) if value.parameters else f"Rational({next(terms)})"
     else:
         yield "Add("
         yield from in_blocks(f"\n        {term.lstrip()}," for term in terms)
