@@ -183,10 +183,13 @@ def _layout(source: str, wanted: Sequence[str] | None) -> _DataLayout:
 
 
 def _numeric_labels(layout: _DataLayout) -> list[str]:
+    def is_number(cell: str) -> bool:
+        return bool(_NUMBER.fullmatch(cell.strip())) and cell.count(".") < 2  # 01.02.2024 is a date
+
     return [
         label
         for j, label in enumerate(layout.labels)
-        if label and any(_NUMBER.fullmatch(row[j].strip()) for row in layout.rows if j < len(row))
+        if label and any(is_number(row[j]) for row in layout.rows if j < len(row))
     ]
 
 

@@ -6,7 +6,7 @@ from gradients import covered_by
 
 import symtrek as st
 from symtrek.expressions.formal import formal_terms
-from symtrek.inference import choice
+from symtrek.inference import choice, nearby
 from symtrek.inference.choice import choose
 
 
@@ -131,3 +131,47 @@ def test_nearby_rows_cover_as_much_as_all_minors_of_size_three_in_a_chain_with_a
     restrictions, covered, _ = choose(graph, (2,), None)
     assert covered == covered_by(graph, [each.terms() for each in restrictions])
     assert covered >= covered_by(graph, [formal_terms(c.minor.indices) for c in st.constraints(graph, 2, 3)])
+
+
+@pytest.mark.parametrize(
+    ("text", "orders", "sides"),
+    [
+        # Only the two neighbours of a vertex on the cycle separate it from the others.
+        ("a -> b -> c -> d -> a", (2,), (2, 3)),
+        ("a -> b -> c -> d -> a", (2, 3), (2, 3)),
+        ("{a b} -> c; a <-> d; b <-> c", (3,), (3, 2)),
+    ],
+)
+def test_the_list_of_minors_serves_where_no_parents_separate(text, orders, sides, monkeypatch):
+    monkeypatch.setattr(choice, "iter_nearby", lambda *_: iter(()))
+    monkeypatch.setattr(choice, "_HIGHEST_DEGREE", 1)
+    restrictions = choose(st.parse_graph(text), orders, None).restrictions
+    assert sides in {(each.minor.order, each.minor.size) for each in restrictions if each.minor}
+
+
+def test_the_constraints_of_order_two_are_the_same_beside_higher_orders():
+    graph = st.Graph([(i, (i + 1) % 6) for i in range(6)] + [(0, 6), (1, 6)])
+    alone, beside = (choose(graph, orders, None).restrictions for orders in [(2,), (2, 3)])
+    assert beside[: len(alone)] == alone
+
+
+def test_a_minor_is_conditioned_on_the_separator_itself():
+    """So it is a partial covariance. With an instrument in its place it would have less power."""
+    graph = st.parse_graph("{a b} -> {x y}; {x y} -> z; x -> y")
+    minors = [each.minor.sides for each in choose(graph, (2,), None).restrictions if each.degree == 3]
+    assert minors
+    assert all({"x", "y"} < set(side) for sides in minors for side in sides)
+
+
+def test_a_latent_vertex_separates_two_children_that_have_other_parents(monkeypatch):
+    monkeypatch.setattr(choice, "_tetrads", lambda *_: ([], True))
+    graph = st.parse_graph("G [latent]; G -> {a b c d e f}; A [latent]; A -> {a b}; B [latent]; B -> {c d}")
+    first = next(each for each in choose(graph, (2,), None).restrictions if "a" in each.minor.sides[1])
+    assert (first.degree, first.reason.sets) == (2, ((), ("G",)))
+
+
+def test_the_search_near_each_vertex_has_a_limit(monkeypatch):
+    monkeypatch.setattr(choice, "_MOST_CELLS", 0)
+    monkeypatch.setattr(choice, "_HIGHEST_DEGREE", 1)
+    monkeypatch.setattr(nearby, "_MOST_CELLS", 4 * 9)
+    assert choose(st.Graph([(i, (i + 1) % 12) for i in range(12)]), (2,), None).covered == 4

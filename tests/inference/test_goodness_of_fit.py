@@ -69,6 +69,10 @@ def test_rows_with_missing_values_are_dropped_and_counted():
         (DATA.rename(columns=str.upper), "upper and lower case differ"),
         (pandas.concat([DATA, DATA["c"]], axis=1), "2 columns c"),
         (DATA.assign(c=0.1), "column c is constant"),
+        (DATA.assign(c=0), "column c is constant"),
+        (DATA.assign(c=np.resize([-0.3, -0.1 - 0.2], 1000)), "column c is constant"),
+        (DATA.assign(c=DATA["a"] + 1e-6 * DATA["c"]), "column c is a linear function of a,"),
+        (DATA.assign(c=[99, *np.resize([0, 1], 999)]), "column c holds 99"),
         (DATA.assign(c="x"), "row 0: column c holds 'x', which is not a number"),
         (DATA.assign(c=pandas.Timestamp("2020-01-02")), "column c holds '2020"),
         (DATA.assign(c=np.inf), "column c holds 'inf'"),
@@ -171,7 +175,7 @@ def test_nines_among_other_values_are_numbers(values):
 
 
 def test_a_last_row_is_no_total_unless_it_is_so_in_every_column():
-    totals = DATA.sum().to_frame().T.assign(d=0)
+    totals = DATA.sum().to_frame().T * [1, 1, 1, 1.01]
     assert st.goodness_of_fit(FACTOR, pandas.concat([DATA, totals])).rows == 1001
     assert st.goodness_of_fit("C[a,b]", {"a": [-1, 1] * 20 + [0], "b": [-1, -1, 1, 1] * 10 + [0]}).rows == 41
 
@@ -189,6 +193,17 @@ def test_a_polynomial_is_written_with_powers_only_where_it_has_them():
     assert set(map(str, fit.constraints)) == expected
     alone = st.goodness_of_fit(st.parse_graph("a -> b"), DATA, orders=[3])
     assert str(alone.constraints[0]) == "C[a,a,a]*C[a,b,b] - C[a,a,b]^2"
+
+
+def test_a_graph_with_too_many_cumulants_is_refused():
+    graph = st.Graph(vertices=range(21))
+    with pytest.raises(st.TooLarge, match="21 observed vertices have 12,628 cumulants"):
+        st.goodness_of_fit(graph, st.simulate(graph, 100), orders=[2, 3, 4])
+
+
+def test_a_minor_that_mixes_orders_is_written_by_its_blocks():
+    fit = st.goodness_of_fit(st.parse_graph("{a b} -> c; a -> b"), DATA, orders=[2, 3])
+    assert "det([[C[a,b,c; a,b], C[a,b,c; b; c]]])" in map(str, fit.constraints)
 
 
 def test_a_named_index_serves_as_a_column():

@@ -85,3 +85,11 @@ def test_a_mean_leaves_out_the_missing_values_and_the_data_stay_as_they_were():
 def test_a_cumulant_needs_two_rows(values):
     with pytest.raises(st.QueryError, match="needs 2 complete rows"):
         st.sample_cumulants({"a": np.array(values)})["a", "a"]
+
+
+def test_only_the_named_numeric_columns_are_kept(tmp_path):
+    (tmp_path / "data.csv").write_text(",name,day,a,b\n0,x,01.02.2024,1\n1,y,02.02.2024,3,5\n")
+    assert st.sample_cumulants(tmp_path / "data.csv").names == ("a", "b")
+    assert st.sample_cumulants(DATA.rename_axis("row")).names == ("a", "b", "c")
+    with pytest.raises(st.QueryError, match="no numeric column"):
+        st.sample_cumulants({"name": ["x", "y"]})

@@ -8,20 +8,25 @@ import pytest
 from scipy import stats
 
 import symtrek as st
-from symtrek.inference import batches, statistic
+from symtrek.inference import batches, influence, moments, statistic
 from symtrek.inference.choice import choose
-from symtrek.inference.influence import Influence
+from symtrek.inference.gaussianity import looks_gaussian
 from symtrek.inference.moments import Monomials, moment_sums
 from symtrek.inference.own_constraints import restrictions_of
 
 COLUMNS = np.tri(3) @ np.random.default_rng(0).gamma(2, size=(3, 203))
 COLUMNS -= COLUMNS.mean(axis=1, keepdims=True)
 ENTRIES = [index for order in (2, 3, 4) for index in combinations_with_replacement(range(3), order)]
-MONOMIALS = Monomials(ENTRIES, range(3))
-SUMS = moment_sums(MONOMIALS, COLUMNS, 1000, 0)
-INFLUENCE = Influence(MONOMIALS, SUMS)
-PLACES = np.array([MONOMIALS.place[index] for index in ENTRIES])
-BY_ROW = INFLUENCE.appell(PLACES, np.arange(len(MONOMIALS.place))) @ SUMS.deviations
+
+
+def estimated(columns=COLUMNS, doubt=0):
+    """The cumulants of `ENTRIES`, the influence of each row on each, and their model covariance."""
+    monomials = Monomials(ENTRIES, range(3))
+    sums = moment_sums(monomials, columns, 1000, 0)
+    found = influence.Influence(monomials, sums, doubt)
+    places = np.array([monomials.place[index] for index in ENTRIES])
+    by_row = found.appell(places, np.arange(len(monomials.place))) @ sums.deviations
+    return found.cumulants[places], by_row, found.model_covariance(places)
 
 
 def cumulants_of(columns, indices):
@@ -30,28 +35,54 @@ def cumulants_of(columns, indices):
 
 
 def test_the_cumulants_are_the_sample_cumulants():
-    assert INFLUENCE.cumulants[PLACES] == pytest.approx(cumulants_of(COLUMNS, ENTRIES))
+    assert estimated()[0] == pytest.approx(cumulants_of(COLUMNS, ENTRIES))
 
 
 def test_the_influence_of_a_row_is_the_effect_of_one_more_copy_of_it():
     many = np.tile(COLUMNS, 100)
     more, fewer = (cumulants_of(x, ENTRIES) for x in (np.hstack([many, many[:, :1]]), many[:, 1:]))
-    assert BY_ROW[:, 0] == pytest.approx((more - fewer) / 2 * many.shape[1], rel=1e-4)
+    assert estimated()[1][:, 0] == pytest.approx((more - fewer) / 2 * many.shape[1], rel=1e-4)
 
 
 def test_the_model_covariance_lacks_just_the_joint_cumulant():
-    difference = BY_ROW @ BY_ROW.T / SUMS.rows - INFLUENCE.model_covariance(PLACES)
+    _, by_row, covariance = estimated()
+    difference = by_row @ by_row.T / COLUMNS.shape[1] - covariance
     pairs = [(0, 1), (1, 8), (7, 12), (2, 20), (25, 9), (18, 27)]
     joint = cumulants_of(COLUMNS, [ENTRIES[i] + ENTRIES[j] for i, j in pairs])
     assert [difference[pair] for pair in pairs] == pytest.approx(joint)
 
 
-def test_groups_of_rows_keep_the_moments():
-    grouped = moment_sums(MONOMIALS, COLUMNS, 50, 0)
-    assert grouped.deviations.shape[1] == 41
-    assert grouped.means == pytest.approx(SUMS.means)
-    assert grouped.products == pytest.approx(SUMS.products)
+def test_the_model_covariance_is_the_same_in_pieces(monkeypatch):
+    whole = estimated()[2]
+    monkeypatch.setattr(influence, "_ENTRIES_AT_ONCE", 4)
+    assert estimated()[2] == pytest.approx(whole)
+
+
+def test_the_doubt_raises_the_joint_cumulants_that_hold_the_first_vertex():
+    """For independent signs C[a,b,c] has variance 1. The doubt adds to C[a,a,b,b] and C[a,a,c,c]."""
+    signs, place = np.array(list(product([-1.0, 1], repeat=3))).T, ENTRIES.index((0, 1, 2))
+    assert estimated(signs, 0.25)[2][place, place] == pytest.approx(1 + 2 * 0.25)
+
+
+@pytest.mark.parametrize(("most", "groups"), [(203, 203), (150, 102), (50, 41)])
+def test_groups_of_rows_keep_the_moments(most, groups, monkeypatch):
+    monkeypatch.setattr(moments, "_CELLS_AT_ONCE", 2000)
+    monomials, done = Monomials(ENTRIES, range(3)), []
+    grouped = moment_sums(monomials, COLUMNS, most, 0, lambda rows, _: done.append(rows))
+    by_row = np.array([COLUMNS[list(index)].prod(axis=0) for index in monomials.place])
+    lower = by_row[: monomials.lower]
+    assert grouped.deviations.shape[1] == groups
+    assert grouped.means == pytest.approx(by_row.mean(axis=1))
+    assert grouped.products == pytest.approx(lower @ lower.T / 203)
     assert grouped.deviations.sum(axis=1) == pytest.approx(0, abs=1e-8)
+    assert 0 == done[0] < done[1] < done[-1] == 203
+
+
+def test_pairs_of_rows_are_made_at_random():
+    """Neighbours in sorted data are alike, which would double the variance of their sums."""
+    monomials, ordered = Monomials([(0, 0)], [0]), np.linspace(-1, 1, 2000)[None]
+    deviations = moment_sums(monomials, ordered, 1000, 0).deviations[monomials.place[0,]]
+    assert deviations @ deviations / 2000 == pytest.approx(1 / 3, rel=0.15)
 
 
 def test_groups_of_sorted_rows_give_nearly_the_same_z(monkeypatch):
@@ -185,3 +216,27 @@ def test_the_direction_of_an_edge_is_found_nine_times_in_ten():
     samples = (st.simulate(st.parse_graph("b -> a"), 3000, seed=seed) for seed in range(50))
     graph = st.parse_graph("a -> b")
     assert sum(st.goodness_of_fit(graph, data, orders=[2, 3]).rejected for data in samples) >= 45
+
+
+def test_the_doubt_finds_the_kurtosis_that_a_common_cause_hides():
+    """The residual of x + e on x is e, which is ±1 in one row of 25 and so has kurtosis 25."""
+    x, e = np.tile([-100.0, 100], 5000), np.tile([1, 1, -1, -1] + [0] * 96, 100)
+    assert statistic._doubt(np.array([x, x + e])) == pytest.approx(3 * 25 / 100, rel=0.01)
+
+
+@pytest.mark.parametrize(("count", "enough"), [(1, 58), (2, 66)])
+def test_the_rows_that_tell_signs_from_gaussian_data(count, enough):
+    """The excess kurtosis is −2 ± √(24/n), and the normal quantiles of 0.001 and 0.0005 are 3.09 and 3.29."""
+    found = [looks_gaussian(np.tile([-1.0, 1], (count, rows // 2)), 4) for rows in (enough - 2, enough)]
+    assert found == [True, False]
+
+
+def test_skewness_is_told_by_a_t_test_of_the_clipped_hermite_polynomial():
+    columns = stats.zscore(np.random.default_rng(0).standard_t(3, (200, 300)) + 1, axis=1)
+    columns[100:] = stats.zscore(np.random.default_rng(0).gamma(12, size=(100, 300)), axis=1)
+    clipped = stats.zscore(columns.clip(-2.5, 2.5), axis=1)
+    t = stats.ttest_1samp(clipped**3 - 3 * clipped, 0, axis=1).statistic * math.sqrt(300 / 299)
+    expected = (abs(t) < stats.norm.isf(0.001)).tolist()
+    assert [looks_gaussian(column[None], 3) for column in columns] == expected
+    assert all(expected[:100])
+    assert 10 < sum(expected[100:]) < 90

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 
@@ -26,6 +28,8 @@ def read(tmp_path, content, wanted=("a", "b")):
         'a,b\n"1,5",10\n-2,"1,234"\n"0,125",#N/A',
         "Scores of a class\n\nsep=,\n a , b \n 1.5 , 10 \n\n,\n-2, 1.234\n0.125, \n\n",
         "# a b\n1.5 10\n-2 1.234\n0.125 nan\n",  # numpy.savetxt
+        'name, a, b\n"x, y", "1.5", 10\nz, -2, 1.234\nw, 0.125, NA\n',
+        "a\tb\n1\t1.5\t10\n\n2\t-2\t1.234\n3\t0.125\tNA\n\n",
         "a,b\r1.5,10\r-2,1.234\r0.125,\r",
     ],
 )
@@ -37,6 +41,7 @@ def test_a_file_as_people_save_it(tmp_path, content):
     ("content", "message"),
     [
         ("", "is empty"),
+        ("\n" * 40 + "a,b\n1,2\n", "no column a, b"),
         ("a,c\n1,2\n", "no column b in .*only a, c"),
         ("a,b,b\n1,2,3\n", "2 columns b"),
         ("a,b\n1,2\n\n3,x\n", "line 4: column b holds 'x'"),
@@ -94,3 +99,16 @@ def test_between_spaces_a_short_row_is_refused_and_one_with_na_is_not(tmp_path):
     np.testing.assert_array_equal(read(tmp_path, "a b c\n1 2 NA\n\n3 4 5\n"), [[1, 3], [2, 4]])
     with pytest.raises(st.FileError, match="line 3: a cell is lacking"):
         read(tmp_path, "a b c\n1 2 3\n4   6\n")
+
+
+def test_a_header_with_some_name_that_is_no_number_may_stand_under_a_wide_line(tmp_path):
+    found = read(tmp_path, "First item,Second item\na,2\n3,4\n", ["a", "2"])
+    np.testing.assert_array_equal(found, [[3], [4]])
+
+
+@pytest.mark.skipif(not os.path.exists(os.devnull), reason="the null device is not a path here")
+def test_a_device_and_a_folder_are_refused_as_what_they_are(tmp_path):
+    with pytest.raises(st.FileError, match="not in a pipe or a device"):
+        read_columns(os.devnull, ["a"])
+    with pytest.raises(st.FileError, match=r"cannot read (?!.*pipe)"):
+        read_columns(tmp_path, ["a"])
