@@ -85,9 +85,9 @@ class Restriction:
         as having one such correlation, which is 1.
         """
         form, size = self.form, self.degree
-        is_determinant = isinstance(form, Flattening) or size == 1
-        if isinstance(form, dict) and size == len(form) == 2:
-            is_determinant = not sum(form.values())
+        is_determinant = (
+            isinstance(form, Flattening) or size == 1 or (size == len(form) == 2 and not sum(form.values()))
+        )
         if not is_determinant or self.orders != {2}:
             return 0
         on_both_sides = 2 * size - len(set(chain(*self.entries)))
@@ -112,7 +112,7 @@ class Restriction:
             return tree.minor([[self.names[vertex] for vertex in side] for side in self.minor.indices])
         if isinstance(form, Flattening):
             return tree.determinant([tree.variable(self._entry(cell)) for cell in form.cells], len(form.rows))
-        return tree.total([tree.times([tree.number(c), *self._powers(term)]) for term, c in form.items()])
+        return tree.from_terms((c, Counter(map(self._entry, term)).items()) for term, c in form.items())
 
     def __str__(self) -> str:
         """As `symtrek identity` reads it."""
@@ -129,10 +129,6 @@ class Restriction:
 
     def _entry(self, index: Index) -> Entry:
         return Entry.of([self.names[vertex] for vertex in index])
-
-    def _powers(self, term: Sequence[Index]) -> list[Expression]:
-        counted = [(tree.variable(self._entry(index)), count) for index, count in Counter(term).items()]
-        return [entry if count == 1 else tree.power(entry, tree.number(count)) for entry, count in counted]
 
 
 def separated_by(separator: Separator) -> Reason:

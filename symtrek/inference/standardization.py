@@ -13,7 +13,7 @@ from symtrek.names import quoted
 _LEAST_SPREAD = 1e-15  # relative to the values; less is rounding
 _LEAST_RESIDUAL = 1e-10  # of a standardized column's variance, after regression on the others
 _ROUNDING_OF_A_TOTAL = 1e-3  # relative to the total
-_CODE_FOR_MISSING = re.compile(r"[-9]9+\.0")  # -9, 99, -99, 999 and so on
+_CODE_FOR_MISSING = re.compile(r"[-9]9+")  # -9, 99, -99, 999 and so on
 
 
 def standardize(sample: Sample) -> None:
@@ -44,9 +44,9 @@ def standardize(sample: Sample) -> None:
 def _refuse_codes(sample: Sample, least: list[float], greatest: list[float]) -> None:
     """A run of nines is taken for a code if its gap to the column's other values exceeds their range."""
     for name, column, *ends in zip(sample.names, sample.columns, least, greatest, strict=True):
-        codes = [end for end in ends if _CODE_FOR_MISSING.fullmatch(str(end))]
-        others = column[~np.isin(column, codes)] if codes else column[:0]
+        codes = [end for end in ends if end.is_integer() and _CODE_FOR_MISSING.fullmatch(f"{end:.0f}")]
         for code in codes:
+            others = column[~np.isin(column, codes)]
             if len(others) and abs(others - code).min() > np.ptp(others) > 0:
                 raise QueryError(
                     f"column {quoted(name)} holds {code:.0f}, far from its other values ({others.min():g} to "

@@ -56,8 +56,11 @@ def test_known_models_are_covered(text, orders, freedom, reasons):
     assert {restriction.reason.method for restriction in restrictions} == reasons
 
 
-def test_the_tetrads_are_those_that_constraints_lists():
-    graph = st.parse_graph("L [latent]; M [latent]; L -> {M a b c}; M -> {d e f}; a <-> d; e -> f")
+@pytest.mark.parametrize(
+    "text", ["L [latent]; M [latent]; L -> {M a b c}; M -> {d e f}; a <-> d; e -> f", "a -> {b c d e}"]
+)
+def test_the_tetrads_are_those_that_constraints_lists(text):
+    graph = st.parse_graph(text)
     chosen = {each.minor for each in choose(graph, (2,), None).restrictions if each.degree == 2}
     assert chosen == {constraint.minor for constraint in st.constraints(graph)} != set()
 
@@ -165,7 +168,8 @@ def test_a_minor_is_conditioned_on_the_separator_itself():
 
 def test_a_latent_vertex_separates_two_children_that_have_other_parents(monkeypatch):
     monkeypatch.setattr(choice, "_tetrads", lambda *_: ([], True))
-    graph = st.parse_graph("G [latent]; G -> {a b c d e f}; A [latent]; A -> {a b}; B [latent]; B -> {c d}")
+    specific = [(group, item) for group, items in [("A", "ab"), ("B", "cd"), ("C", "ef")] for item in items]
+    graph = st.Graph(specific + [("G", item) for item in "abcdef"], latent=list("ABCG"))
     first = next(each for each in choose(graph, (2,), None).restrictions if "a" in each.minor.sides[1])
     assert (first.degree, first.reason.sets) == (2, ((), ("G",)))
 

@@ -69,6 +69,7 @@ def test_rows_with_missing_values_are_dropped_and_counted():
         (DATA.rename(columns=str.upper), "upper and lower case differ"),
         (pandas.concat([DATA, DATA["c"]], axis=1), "2 columns c"),
         (DATA.assign(c=0.1), "column c is constant"),
+        (DATA.assign(a="x", b="x", c="x", d="x").astype(object), "column a holds 'x'"),
         (DATA.assign(c=0), "column c is constant"),
         (DATA.assign(c=np.resize([-0.3, -0.1 - 0.2], 1000)), "column c is constant"),
         (DATA.assign(c=DATA["a"] + 1e-6 * DATA["c"]), "column c is a linear function of a,"),
@@ -239,6 +240,31 @@ def test_it_says_which_orders_can_tell_nothing(noise, orders):
 
 def test_a_p_value_is_never_rounded_across_the_level():
     assert [p_relation(p, 0.05) for p in (0.05004, 0.0499, 1e-9)] == ["= 0.05004", "= 0.050", "< 0.001"]
+    assert [p_relation(p, level) for p, level in [(0.05, 0.05), (1e-9, 0.001), (2e-4, 1e-4)]] == [
+        "= 0.050",
+        "< 0.001",
+        "= 0.00020",
+    ]
+
+
+def test_a_p_value_at_the_level_rejects():
+    fit = st.goodness_of_fit("C[c,d]", DATA[:40])
+    assert st.goodness_of_fit("C[c,d]", DATA[:40], alpha=fit.p_value).rejected
+
+
+def test_the_sentences_fit_the_numbers():
+    one, two = (str(st.goodness_of_fit(["C[a,b]", "C[c,d]"][:count], DATA)) for count in (1, 2))
+    assert one.startswith("the constraint is rejected")
+    assert two.startswith("the constraints are rejected")
+    assert one.splitlines()[-2].split() == ["z", "adjusted", "p", "constraint"]
+    assert "2 of the model's 2 degrees of freedom\n" in str(st.goodness_of_fit(FACTOR, DATA))
+    assert "higher order" not in str(st.goodness_of_fit(st.parse_graph("a <-> b"), DATA, orders=[4]))
+
+
+def test_json_gives_a_separator_only_where_there_is_one():
+    listed = [st.goodness_of_fit(model, DATA).to_json()["constraints"][0] for model in (FACTOR, "C[a,b]")]
+    assert sorted(listed[0]["separator"]) == [[], ["f"]]
+    assert listed[1]["separator"] is listed[1]["reason"] is None
 
 
 def test_the_result_sets_no_traps():

@@ -59,6 +59,8 @@ def test_every_kind_of_data_gives_the_same(tmp_path):
 def test_what_is_not_understood_is_refused():
     with pytest.raises(st.QueryError, match="no column d"):
         CUMULANTS["a", "d"]
+    with pytest.raises(st.QueryError, match="the name of one column"):
+        CUMULANTS["a", ["b", "c"]]
     with pytest.raises(st.QueryError, match="needs names"):
         st.sample_cumulants(DATA.to_numpy())
     with pytest.raises(st.QueryError, match="a name for each column"):

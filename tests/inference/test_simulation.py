@@ -73,3 +73,11 @@ def test_a_latent_vertex_is_only_left_out():
 def test_values_too_large_for_floating_point_are_refused():
     with pytest.raises(st.QueryError, match="the values of c are too large"):
         st.simulate(st.parse_graph("a -> b -> c"), weights=1e200)
+
+
+def test_random_weights_on_cycles_are_scaled_to_a_spectral_radius_of_seven_tenths():
+    graph = st.Graph([(i, j) for i in range(4) for j in range(4) if i != j])
+    sizes = np.zeros((4, 4))
+    for edge, weight in st.simulate(graph, 1).attrs["weights"].items():
+        sizes[edge] = abs(weight)
+    assert abs(np.linalg.eigvals(sizes)).max() == pytest.approx(0.7)

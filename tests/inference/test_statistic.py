@@ -240,3 +240,14 @@ def test_skewness_is_told_by_a_t_test_of_the_clipped_hermite_polynomial():
     assert [looks_gaussian(column[None], 3) for column in columns] == expected
     assert all(expected[:100])
     assert 10 < sum(expected[100:]) < 90
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_constraint_whose_gradient_is_zero_has_z_zero():
+    assert st.goodness_of_fit("C[a,b]^2", {"a": [-1, 1] * 50, "b": [-1, -1, 1, 1] * 25}).p_value == 1
+
+
+def test_constraints_with_small_gradients_count_in_full():
+    data = st.simulate(st.parse_graph("a; b; c; d;"), 5000, noise="gaussian")
+    cubes = st.goodness_of_fit([f"C[{a},{b}]^3" for a, b in combinations("abcd", 2)], data, draws=20_000)
+    assert cubes.critical_z == pytest.approx(stats.norm.isf((1 - 0.95 ** (1 / 6)) / 2), abs=0.04)
