@@ -33,6 +33,7 @@ LARGE = {
     "the same, with half the directed edges confounded too": "sparse(1000, 2000, 500, bows=0.5)",
     "1,000 vertices, 1,100 directed edges and cycles, 300 bidirected": "sparse(1000, 1100, 300, cycles=True)",
     "a chain of 200 factors with four items each": "factors(200, 4)",
+    "one directed cycle of 1,000 vertices": "cycle(1000)",
 }
 _MACAULAY2 = """needsPackage "GraphicalModels";
 R = gaussianRing mixedGraph(digraph({vertices}, {edges}), bigraph {bidirected});
@@ -49,6 +50,10 @@ def sparse(vertices, directed, bidirected, *, cycles=False, bows=0.0):
     edges = pairs[:directed] if cycles else list(map(sorted, pairs[:directed]))
     confounded = [edge for edge in edges if source.random() < bows]
     return st.Graph(edges, pairs[directed:] + confounded, range(1, vertices + 1))
+
+
+def cycle(vertices):
+    return st.Graph((v, v % vertices + 1) for v in range(1, vertices + 1))
 
 
 def factors(count, items):

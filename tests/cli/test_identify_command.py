@@ -83,6 +83,11 @@ def test_latex_and_jupyter_show_the_formula():
         assert r"\lambda_{23}" in value._repr_mimebundle_()["text/markdown"]
 
 
+def test_latex_lists_the_weights_that_have_no_formula_under_their_status():
+    source = st.latex(st.identify(st.parse_graph("1 -> 2; 1 <-> 2; 3 -> 4; 3 <-> 4")))
+    assert re.search(r"Not identified:.*\\lambda_\{12\}.*\\lambda_\{34\}.*almost all", source, re.DOTALL)
+
+
 @needs("pdflatex")
 def test_the_report_compiles(tmp_path):
     questions = [

@@ -16,6 +16,7 @@ from hypothesis import strategies as hs
 
 import symtrek as st
 from symtrek import C, lam
+from symtrek.algebra.substitution import Substitution
 from symtrek.evidence import collecting_error_bounds
 from symtrek.implications.identification import analysis, elimination, instruments
 from symtrek.implications.identification.analysis import Analysis
@@ -89,6 +90,7 @@ def assert_formulas_hold(result):
     for found in result.edges:
         assert (found.formula is not None) == (found.status in ("identified", "fixed"))
         if found.formula is not None:
+            assert {entry.rank for entry in found.formula.atoms(sympy.Indexed)} <= set(result.orders)
             assert model.value(found.formula, before) == model.weights[found.edge]
             before.append(found.edge)
         elif found.polynomial is not None:
@@ -149,10 +151,27 @@ def test_identity_proves_each_equation_as_sympy_and_as_text(text):
 
 
 def test_a_formula_whose_assumption_is_not_proved_is_not_called_proved(monkeypatch):
-    monkeypatch.setattr(Analysis, "_proves", lambda _, assumptions: not assumptions)
+    def too_large(*_):
+        raise Budget().too_large("the expansion")
+
+    monkeypatch.setattr(Substitution, "expand", too_large)
     result = identify(HIDDEN_ZEROS[0])
     assert (result[1, 2].evidence, result[4, 5].evidence) == ("proved", "probable")
     assert 0 < result.error_bound < 2**-60 and "identified (probable)" in repr(result)
+
+
+def test_a_polynomial_that_is_not_proved_is_not_shown(monkeypatch):
+    monkeypatch.setattr(Analysis, "_proves", lambda *_: False)
+    found = identify("1 -> {2 3 4}; 1 <-> 2; 1 <-> 3; 1 <-> 4")[1, 2]
+    assert (found.solutions, found.polynomial) == (2, None)
+
+
+def test_the_lines_of_a_report():
+    result = identify("L [latent]; L -> {a b c}; 1 -> 2 -> 3 -> 1; cause -> y; cause <-> y")
+    lines = str(result).splitlines()
+    assert (lines[1], lines[7]) == ("  L -> a      fixed to 1", "  cause -> y  not identified")
+    assert lines[-1].endswith("and counts complex solutions") and "complex" not in str(identify(INSTRUMENT))
+    assert [found.is_finite for found in result.edges] == [True] * 6 + [False]
 
 
 def test_an_edge_is_identified_beside_two_that_one_trek_bottleneck_leaves_free():
@@ -280,6 +299,8 @@ def test_no_resultant_passes_the_size_that_is_safe_whatever_the_user_allows(monk
     monkeypatch.setattr(elimination, "_MOST_EXPONENTS", 1)
     result = identify(NO_LINEAR_STEP, max_terms=10**15)
     assert (result.status, result[1, 2].solutions) == ("undecided", 1)
+    assert result[1, 2].headline == "undecided, probably one value but no formula"
+    assert result.limit.startswith("the search for a formula is too large")
 
 
 def test_the_search_for_more_orders_keeps_to_the_timeout(monkeypatch):

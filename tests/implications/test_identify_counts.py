@@ -11,6 +11,7 @@ from flint import nmod_mat, nmod_mpoly_ctx
 import symtrek as st
 from symtrek.algebra.error_bounds import Extent
 from symtrek.implications.identification import counting
+from symtrek.implications.identification.equations import FibreEquations
 from symtrek.implications.identification.groebner import GroebnerBasis
 from symtrek.implications.identification.setting import Setting
 from symtrek.limits import Budget
@@ -71,12 +72,36 @@ def test_the_bound_for_the_coefficients_and_their_minors():
     setting = Setting(st.parse_graph(STAR), (2,), {}, 0, Budget())
     coefficient = counting._extent_of_coefficients(setting, [{(0, 1, 2): -3, (0,): 2}, {(1,): 1}])
     assert coefficient == Extent(3 * 15, 3 * 18 + 3)
+    at_order_three = Setting(setting.graph, (2, 3), {}, 0, Budget())
+    assert counting._extent_of_coefficients(at_order_three, [{(0,): 1}]) == Extent(20, 4 * 3 + 13 + 1)
     # With 100 rows the degree is 4,500, and the 100·(57 + 7) bits hold at most 104 primes of 62 bits.
     assert counting._chance_of_zero_minor(coefficient, 100) == Fraction(104, 2**55) + Fraction(4500, 2**61)
 
 
+def test_the_size_of_the_minors_that_certify_linear_solutions():
+    """Two rounds look at the 2 coefficients. The first has one unknown, and so two minors of size 1."""
+    system = FibreEquations(Setting(st.parse_graph("1 -> 2"), (2,), {}, 0, Budget()), ())
+    assert counting._without_linear_solutions(system, system.among([1])) == ([], 2 * 2 + 2)
+
+
+def test_a_point_with_infinitely_many_solutions_gives_no_count():
+    system = FibreEquations(Setting(st.parse_graph("1 -> 2"), (2,), {}, 0, Budget()), ())
+    with pytest.raises(st.Undecided, match="not generic"):
+        counting._solved(system, [system.weight((0, 1))], [], [])
+
+
+def test_the_divisions_stop_at_the_limit_even_if_the_basis_stays_small():
+    basis = GroebnerBasis(RING, Budget(max_terms=10))
+    with pytest.raises(st.TooLarge):
+        basis.extend([X - 1, *(X**power - 1 for power in range(2, 300))])
+
+
 def test_a_count_from_too_large_a_system_says_that_it_has_no_bound(monkeypatch):
-    monkeypatch.setattr(GroebnerBasis, "rows_of_minors", lambda *_, functions: 2**70)
+    def vast(_, functions):
+        assert functions == 4  # each weight, and a mixture of them
+        return 2**70
+
+    monkeypatch.setattr(GroebnerBasis, "rows_of_minors", vast)
     result = st.identify(st.parse_graph(STAR))
     assert (result.solutions, result.evidence, result.error_bound) == (2, "probable", 1)
     assert "too large for a bound on the error" in str(result)
