@@ -14,7 +14,11 @@ from support import digits, literal_sides, run_cli, tensor_of
 
 import symtrek as st
 from symtrek import C, reference
+from symtrek.algebra.feedback import Feedback, as_fraction, parameters_within
 from symtrek.algebra.model import Model
+from symtrek.limits import Budget
+from symtrek.polynomials.bounded import Bounded
+from symtrek.polynomials.ring import Ring
 from symtrek.strategies import cases, cyclic_graphs
 
 TWO, THREE = st.parse_graph("1 -> 2 -> 1"), st.parse_graph("1 -> 2 -> 3 -> 1")
@@ -146,3 +150,27 @@ def test_quotients():
                 ask(instrument, text)
     with pytest.raises(st.QueryError, match="brackets around the whole denominator"):
         st.expand(instrument, "1/λ₁₂λ₂₃")
+
+
+def test_a_minor_with_paths_through_a_cycle_and_past_it():
+    """With the sources r and s as one side, this is det B[r,s; x,y] times their variances."""
+    graph = st.parse_graph("r -> a -> x; s -> b -> y; a -> b -> a; r -> x; s -> y")
+    delta = "(1 - l[a,b]*l[b,a])"
+    upper, lower = "l[r,a]*l[a,x]", "l[s,b]*l[b,y]"
+    through = f"({upper}*{lower} + {upper}*l[s,y] + l[r,x]*{lower})/{delta}"
+    expected = st.expand(graph, f"E[r,r]*E[s,s]*(l[r,x]*l[s,y] + {through})")
+    assert st.cumulants(graph).det(["r", "s"], ["x", "y"]) == expected
+
+
+def test_a_denominator_may_cancel_only_once_another_is_cleared():
+    """With t = 1/Δ and u = 1/Δ′, the coefficient of t² in t²(Δ + Δ′u − 1) is Δ only because Δ′u = 1."""
+    model, cycles = Model(st.parse_graph("1 -> 2 -> 1; 3 -> 4 -> 3")), [(0, 1), (2, 3)]
+    bounded = Bounded(Ring(p for cycle in cycles for p in parameters_within(model, cycle)), Budget())
+    first, second = blocks = [Feedback(model, cycle, bounded) for cycle in cycles]
+    t, u = first.entry(0, 0), second.entry(2, 2)
+    delta = st.expand(model.graph, "1 - l[1,2]*l[2,1]")
+    for power in 1, 2:
+        element = t**power * (first.determinant + second.determinant * u - 1)
+        fraction = as_fraction(element, blocks, bounded)
+        assert [exponent for _, exponent in fraction.denominator_factors] == [1] * (power - 1)
+        assert fraction * delta ** (power - 1) == 1

@@ -71,6 +71,7 @@ def test_the_moment_formula():
     def moment(indices):
         return MomentFormula(lambda block: int(len(block) == 2), Budget(max_terms=LEAST))(tuple(indices))
 
+    assert moment([1]) == 0  # the noise is centred
     assert moment(range(8)) == 7 * 5 * 3  # in 3⁷ steps
     with pytest.raises(st.TooLarge, match="order 10"):
         moment(range(10))

@@ -24,7 +24,17 @@ def elements(draw):
 
 def test_the_storage_of_this_python_flint_is_understood():
     """Otherwise results are still right, but are written several times more slowly."""
-    assert packed._offset_of_storage() > 0
+    x, y = rings.context_of(2).gens()
+    assert packed.PackedTerms(x + y).variables_at(0) == range(2)  # the slow way has a word for each variable
+
+
+def test_storage_that_is_not_as_expected_is_left_unread(monkeypatch):
+    copied = packed._copied
+    for damaged in 1, 2:  # a term has one word for its coefficient, and two or more for its exponents
+        monkeypatch.setattr(
+            packed, "_copied", lambda *at, n=damaged: copied(*at)[:: -1 if min(at[2], 2) == n else 1]
+        )
+        assert packed._offset_of_storage.__wrapped__() == 0
 
 
 @pytest.mark.parametrize("understood", [True, False])
