@@ -11,7 +11,8 @@ from support import complete_dag, digits, tensor_of
 import symtrek as st
 from symtrek.algebra import zero_test
 from symtrek.algebra.batch import chance_of_false_zero
-from symtrek.algebra.error_bounds import LARGE_PRIMES, Bound, Bounds, Extent, points_needed
+from symtrek.algebra.entry_bounds import bound_of_any_entry
+from symtrek.algebra.error_bounds import LARGE_PRIMES, Bound, Bounds, Extent, Primes, points_needed
 from symtrek.strategies import cyclic_graphs
 
 
@@ -90,3 +91,24 @@ def test_the_chance_of_a_false_zero_among_moments():
     assert chance_of_false_zero(30, 6, 5, moments=True) == Fraction(885, 2**29) + Fraction(32, 26_207_278)
     # Degree 12·(4 + 1), and coefficients below 12!³·2⁴⁸ < 2¹³⁵.
     assert chance_of_false_zero(2, 4, 12, moments=False) == Fraction(60, 2**29) + Fraction(4, 26_207_278)
+
+
+def test_the_extent_of_an_entry_on_a_cycle():
+    # Four vertices have one parent each. So a determinant has at most 2⁴ terms and degree 4, and the four
+    # cofactors in a column have at most 2⁶ terms and degree 3.
+    bounds = Bounds(st.parse_graph("1 -> 2 -> 3 -> 1; 3 -> 4"), [3])
+    assert bounds.entry((3, 3), moments=False) == ((2 * 3 + 1, 2 * 6), (2 * 4, 2 * 4))
+
+
+def test_one_bound_for_all_entries():
+    # The last vertex has the most paths: 2³, the longest of 3 edges.
+    assert bound_of_any_entry(complete_dag(4), [3, 1], 3, moments=False) == ((3 * 3 + 1, 3 * 3), (0, 0))
+
+
+def test_the_error_bound_is_the_power_of_two():
+    assert st.ZeroAtPoints(2, 1, 70).error_bound == Fraction(1, 2**70)
+
+
+def test_every_prime_of_the_size_is_drawn_and_no_other():
+    source = random.Random(0)
+    assert {Primes(4, 2).draw(source) for _ in range(50)} == {11, 13}

@@ -59,3 +59,12 @@ def test_results_are_equal_only_for_the_same_question():
     assert first == again != other
     assert len({first, again, other}) == 2
     assert first != st.check(FACTOR, [[1], [2]])
+
+
+def test_nothing_is_computed_after_a_member_that_does_not_vanish(monkeypatch):
+    expanded, expand = [], module.Substitution.expand
+    monkeypatch.setattr(
+        module.Substitution, "expand", lambda s, tree: expanded.append(tree) or expand(s, tree)
+    )
+    assert st.identity(FACTOR, ["C[a,b]", TETRAD]).place == 0
+    assert len(expanded) == 1

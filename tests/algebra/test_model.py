@@ -13,6 +13,7 @@ from symtrek.algebra.model import Model
 from symtrek.algebra.model_at import ModelAt, many_random_values, random_values
 from symtrek.algebra.residue_vectors import LARGEST_PRIME as PRIME
 from symtrek.algebra.residue_vectors import ResidueVector
+from symtrek.limits import Budget
 from symtrek.strategies import cyclic_graphs, mixed_graphs
 
 GRAPHS = mixed_graphs(max_vertices=4) | cyclic_graphs(max_vertices=3, max_multidirected=1)
@@ -105,3 +106,16 @@ def test_a_subtensor_is_refused_before_it_fills_the_memory():
     assert isinstance(tensor.evaluate(range(3_960, 4_000), range(40)), st.ZeroAtPoints)
     with pytest.raises(st.TooLarge, match="the evaluation"):
         tensor.evaluate(range(3_900, 4_000), range(100))
+
+
+def test_a_subtensor_counts_the_noise_of_wide_edges():
+    graph = st.Graph([(v, sink) for v in range(40) for sink in range(40, 50)], [range(40)])
+    at = ModelAt(Model(graph), PRIME, random_values(random.Random(0), PRIME), Budget(max_terms=100_000))
+    with pytest.raises(st.TooLarge, match="the evaluation"):
+        at.subtensor([range(40, 50), range(30, 50), range(40, 50)])  # 40² pairs, with 200 coefficients each
+
+
+def test_blocks_and_partners_come_in_order():
+    model = Model(st.Graph(multidirected=[*((v, v + 20) for v in range(1, 8)), (8, 40), (9, 40)]))
+    assert model.blocks_holding([16]) == [(7, 16), (8, 16)]
+    assert model.partners([16]) == [7, 8, 16]

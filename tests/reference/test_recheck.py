@@ -396,3 +396,99 @@ def test_running_out_of_memory_is_no_rejection(monkeypatch):
     report = ref.recheck(CHAIN)
     assert report["status"] == "undecided"
     assert report["facts"][0]["text"] == "determinant: brute force ran out of memory"
+
+
+def about(edges, sides, *facts):
+    vertices = sorted({v for group in (*edges, *sides) for v in group})
+    graph = {"vertices": vertices, "edges": edges, "multidirected": []}
+    return {**FORK, "version": 2, "graph": graph, "sides": sides, "facts": list(facts)}
+
+
+def test_a_zero_has_no_nonzero_value():
+    fact = {"fact": "nonzero", "tensor": "cumulant", "modulus": 7, "value": 1, "point": [[1, A]]}
+    assert ref.recheck(about([], [[1], [2]], fact))["status"] == "rejected"
+    # What the point leaves out is 0, so C[1,2] = λ₁₂ε₁₁ is 0 here.
+    assert ref.recheck(about([[1, 2]], [[1], [2]], fact))["status"] == "rejected"
+
+
+def test_a_pole_has_no_value():
+    # At λ₁₂ = λ₂₁ = 1 the denominator is 0, and the numerator of C[1,2] is ε₁₁.
+    fact = {**LOOP["facts"][1], "value": 1, "point": [[1, A], [1, B], [1, ["eps", 1, 1]]]}
+    assert "no inverse" in ref.recheck({**LOOP, "facts": [fact]})["facts"][0]["text"]
+
+
+def test_a_determinant_on_a_cycle_may_have_no_denominator():
+    fact = {"fact": "determinant", "tensor": "cumulant", "equals": [[1, ["eps", 3, 3]]]}
+    report = ref.recheck(about([[1, 2], [2, 1]], [[3], [3]], fact))
+    assert report["facts"] == [{"status": "confirmed", "text": "C[3; 3]: the determinant equals 1 eps[3,3]"}]
+
+
+def test_version_1_has_no_cycles():
+    certificate = {key: value for key, value in LOOP.items() if key != "concludes"}
+    report = ref.recheck({**certificate, "version": 1, "facts": LOOP["facts"][2:]})
+    assert report == {"status": "rejected", "reason": "the graph has a cycle, which version 1 does not allow"}
+
+
+def test_a_label_holds_only_strings():
+    assert ref.recheck(changed(CHAIN, ["refutes", "direction"], 1))["reason"] == "refutes must hold strings"
+
+
+def test_a_noise_cumulant_is_symmetric():
+    equals = [[1, ["eps", 3, 1], ["eps", 4, 2]], [-1, ["eps", 4, 1], ["eps", 2, 3]]]
+    fact = {"fact": "determinant", "tensor": "cumulant", "equals": equals}
+    assert ref.recheck({**FORK, "facts": [fact]})["status"] == "confirmed"
+
+
+def test_a_vertex_of_a_separator_blocks_one_side_only():
+    """The smallest case of Remark 25: there is no system, and no one vertex blocks every trek."""
+    facts = [
+        {"fact": kind, "tensor": "cumulant", "criterion": "printed"} for kind in ("no-system", "no-separator")
+    ]
+    assert (
+        ref.recheck(about([[1, 3], [2, 3], [3, 4]], [[1, 4], [2, 4], [3, 4]], *facts))["status"]
+        == "confirmed"
+    )
+
+
+def test_the_report_in_words():
+    lines = ref.describe({"file": "loop.json", **ref.recheck(LOOP)}).splitlines()
+    assert lines[:3] == [
+        "loop.json: confirmed",
+        "  graph on 2 vertices: 1 -> 2; 2 -> 1",
+        "  fact 1 confirmed: C[1; 2]: the determinant equals (1 eps[1,1] lam[1,2] + 1 eps[2,2] lam[2,1]) / "
+        "(1 + 1 lam[1,2]^2 lam[2,1]^2 - 2 lam[1,2] lam[2,1])",
+    ]
+    assert lines[-1] == "  conclusion confirmed: det C[1; 2] is nonzero, by fact 1"
+    system = about([[1, 2]], [[1], [2]], LOOP["facts"][2]) | {"concludes": LOOP["concludes"]}
+    lines = ref.describe({"file": "edge.json", **ref.recheck(system)}).splitlines()
+    assert lines[1] == "  graph on 2 vertices: 1 -> 2"
+    assert lines[-1].endswith("by fact 1 and the corrected criterion")
+
+
+@pytest.mark.parametrize(("terms", "words"), [(8, "1 + 1 lam[1,2] + "), (9, "a polynomial of 9 terms")])
+def test_a_long_polynomial_is_only_counted(terms, words):
+    powers = {(("lam", "1", "2"),) * exponent: 1 for exponent in reversed(range(terms))}
+    assert ref.show_polynomial(powers).startswith(words)
+
+
+@pytest.mark.parametrize(
+    "certificate",
+    [
+        about([], [list(range(12))] * 2, {"fact": "no-system", "tensor": "moment", "criterion": "printed"}),
+        about(
+            [[v, v + 1] for v in range(3_000)],
+            [[0, 1], [2_999, 3_000]],
+            CHAIN["facts"][3] | {"sets": [[], []]},
+        ),
+        about([[u, v] for u in range(14) for v in range(14) if u != v], [[0], [1]], LOOP["facts"][1]),
+        about([], [[1]] * 12, {**LOOP["facts"][1], "tensor": "moment", "point": []}),
+    ],
+    ids=["permutations", "ancestors", "a dense cycle", "partitions"],
+)
+def test_every_kind_of_work_is_counted(certificate):
+    assert ref.recheck(certificate, max_steps=2_000)["status"] == "undecided"
+
+
+def test_an_unknown_sum():
+    with pytest.raises(ref.Rejected, match="no sum named 'lemma-1'"):
+        ref.named_sum(ref.Graph("12"), ["1", "2"], "lemma-1")
