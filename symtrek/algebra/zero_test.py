@@ -127,7 +127,6 @@ def minor_at(minor: Minor, at: ModelAt) -> int:
 
 def evaluate_minor(minor: Minor, *, seed: int = 0, budget: Budget) -> NonzeroAt | ZeroAtPoints:
     """The zero test of a minor."""
-    check_determinant(minor.size, minor.order, budget)
     points = iter_random_points(Model(minor.graph), seed, budget)
     return zero_test(partial(minor_at, minor), partial(extent_of_minor, minor), points)
 

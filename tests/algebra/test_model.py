@@ -109,10 +109,10 @@ def test_a_subtensor_is_refused_before_it_fills_the_memory():
 
 
 def test_a_subtensor_counts_the_noise_of_wide_edges():
-    graph = st.Graph([(v, sink) for v in range(40) for sink in range(40, 50)], [range(40)])
+    graph = st.Graph([(v, sink) for v in range(20) for sink in range(20, 60)], [range(20)])
     at = ModelAt(Model(graph), PRIME, random_values(random.Random(0), PRIME), Budget(max_terms=100_000))
     with pytest.raises(st.TooLarge, match="the evaluation"):
-        at.subtensor([range(40, 50), range(30, 50), range(40, 50)])  # 40² pairs, with 200 coefficients each
+        at.subtensor([range(20, 60)] * 3)  # 20² pairs, with 1,600 coefficients each
 
 
 def test_blocks_and_partners_come_in_order():

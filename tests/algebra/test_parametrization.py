@@ -40,3 +40,18 @@ def test_the_json():
             {"index": ["é b", "é b"], "polynomial": {"terms": 1, "text": noise}},
         ],
     }
+
+
+def test_too_many_entries_are_refused_at_once():
+    with pytest.raises(st.TooLarge, match="600 vertices up to order 2"):
+        st.parametrization(st.Graph(vertices=range(600)), timeout=1)
+
+
+def test_there_must_be_an_observed_vertex():
+    with pytest.raises(st.QueryError, match="needs an observed vertex"):
+        st.parametrization(st.Graph(latent=[1]))
+
+
+def test_a_long_list_is_cut():
+    lines = repr(st.parametrization(st.Graph(vertices=range(1, 9)))).splitlines()  # 36 entries
+    assert (len(lines), lines[0], lines[-1]) == (31, "C[1,1] = ε₁₁", "… (6 more equations)")

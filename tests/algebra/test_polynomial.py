@@ -229,3 +229,18 @@ def test_a_determinant_beyond_the_floats():
     with pytest.raises(st.QueryError, match="too large for a float"):
         st.hyperdeterminant([[1e200, 0], [0, -1e200]])
     assert st.hyperdeterminant([[10**200, 0], [0, 10**200]]) == 10**400
+
+
+def test_cumulants_as_variables_of_a_moment():
+    k2, k4, fourth = st.eps(1, 1), st.eps(1, 1, 1, 1), P(st.phi(1, 1, 1, 1))  # φ₁₁₁₁ = κ₄ + 3κ₂²
+    assert (fourth.diff(k2), fourth.subs({k4: 0})) == (6 * k2, 3 * k2**2)
+    assert (fourth.diff(st.phi(1, 1, 1, 1)), fourth.subs({st.phi(1, 1, 1, 1): X})) == (1, X)
+    for mixed in lambda: P(k2).diff(st.phi(1, 1)), lambda: fourth.subs({k2: 1, st.phi(1, 1): 2}):
+        with pytest.raises(st.QueryError, match="use eps in place of phi"):
+            mixed()
+
+
+def test_the_type_of_a_result_follows_the_operands():
+    assert type(P(X) / 2) is type(P(X).subs({X: Y})) is st.Polynomial
+    assert P(X * Y).subs({X: 2, Y: 1 / Z}) == 2 / Z
+    assert P(X).factor(max_terms=1) == (1, ((X, 1),))

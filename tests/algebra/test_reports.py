@@ -1,10 +1,16 @@
-"""What the results of `identity` and `rank` say, word for word."""
+"""What the results of `check`, `identity` and `rank` say, word for word."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 
 import symtrek as st
-from symtrek.algebra.decision import AlgebraResult
+from symtrek.algebra.decision import AlgebraResult, expand_or_evaluate
 from symtrek.algebra.identity import answer
+from symtrek.evidence import collecting_error_bounds, rounded_up
+from symtrek.limits import Budget
 
 EDGE = st.parse_graph("1 -> 2")
 ZERO = "C[1,1,2]*C[1,1] - C[1,1,1]*C[1,2]"
@@ -86,3 +92,46 @@ def test_a_probable_rank():
         "  at most    every larger minor is zero at 2 random points (chance of error at most 2^-120)",
     ]
     assert ask("rank(C[1,2; 1,2]) < 2").headline == "rank < 2 is false (proved)"
+
+
+def test_an_error_bound_is_rounded_up():
+    assert [rounded_up(Fraction(n, 64)) for n in (0, 1, 3, 4, 33)] == ["0", "2^-6", "2^-4", "2^-4", "1"]
+
+
+def test_a_result_names_what_to_read():
+    for result, name in (ask(ZERO), "an Identity"), (st.check(EDGE, [[1], [2]]), "a Verdict"):
+        with pytest.raises(TypeError, match=f"^{name} is neither true nor false; read its .vanishes"):
+            bool(result)
+
+
+def test_the_expansion_leaves_half_the_time_to_the_evaluation():
+    left = []
+
+    def expand(budget):
+        left.append(budget.seconds_left)
+        raise st.TooLarge("too long")
+
+    expand_or_evaluate(expand, lambda _: st.NonzeroAt(7, 3, {}), max_terms=1, budget=Budget(timeout=1000))
+    assert 450 < left[0] <= 500
+
+
+def test_a_verdict_cuts_only_a_long_trek():
+    chain = st.Graph(pairwise(range(200)))
+    assert "cut short; JSON" not in str(st.check(chain, [[0], [9]]))
+    assert str(st.check(chain, [[0], [199]])).splitlines()[3].endswith("… (cut short; JSON has it whole)")
+
+
+def test_a_verdict_says_if_only_the_printed_criterion_is_undecided():
+    verdict = st.check(EDGE, [[1], [2], [2]])
+    assert "paper" not in str(verdict)
+    stopped = replace(verdict, _printed=st.CriterionResult(verdict.minor, limit="too slow"))
+    assert str(stopped).endswith("\n  paper      the printed criterion is undecided: too slow")
+
+
+def test_systems_only_probably_cancel_if_the_zero_is_probable():
+    graph, sides = st.parse_graph("1 -> 2; 3; 4"), [[1, 2], [2, 3], [2, 4], [3, 4]]
+    assert st.check(graph, sides, moments=True).paper_note.endswith("but the systems cancel")
+    with collecting_error_bounds() as bounds:
+        verdict = st.check(graph, sides, moments=True, max_terms=1)
+    assert verdict.paper_note.endswith("but the systems probably cancel")
+    assert bounds == [verdict.algebra.evaluation.error_bound]

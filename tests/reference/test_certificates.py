@@ -229,3 +229,21 @@ def test_a_determinant_that_is_long_when_written_out_is_left_to_the_witness():
     for verdict in st.check(loops, [[0], [50]]), st.check(chain, [[699], [699]]):
         assert verdict.algebra.polynomial is not None
         assert [fact["fact"] for fact in st.certificate_of(verdict)["facts"]] == ["system"]
+
+
+def test_the_truth_that_entries_show():
+    zero, one = cert.determinant_equals(0), cert.determinant_equals(1)
+    shown = [[zero], [one], [one, cert.sum_equals("lemma-15", 1)], [zero, cert.sum_equals("lemma-15", 1)]]
+    assert list(map(cert.truth_shown, shown)) == [True, False, True, False]
+
+
+def test_one_value_at_a_point_needs_version_2():
+    minor = Minor.of(st.parse_graph("1 -> 2"), [[1], [2]])
+    facts = [cert.no_separator(), cert.nonzero_at(st.cumulants(minor.graph).evaluate([1], [2]))]
+    assert [cert.certificate(minor, some)["version"] for some in (facts[:1], facts)] == [1, 2]
+
+
+def test_sets_that_are_too_large_show_nothing():
+    separator = find_separator(st.parse_graph("1; 2"), [[1], [2]])
+    with pytest.raises(QueryError, match="total size 1 or more"):
+        st.certificate_of(replace(separator, sets=((1,), ())))

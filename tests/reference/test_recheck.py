@@ -492,3 +492,11 @@ def test_every_kind_of_work_is_counted(certificate):
 def test_an_unknown_sum():
     with pytest.raises(ref.Rejected, match="no sum named 'lemma-1'"):
         ref.named_sum(ref.Graph("12"), ["1", "2"], "lemma-1")
+
+
+def test_paths_and_long_integers_are_counted():
+    complete = ref.Graph(range(14), combinations(range(14), 2), budget=ref.Budget(10_000))
+    with pytest.raises(ref.OutOfSteps):
+        ref.paths(complete, "0", "13")  # 2¹² of them
+    with pytest.raises(ref.OutOfSteps):
+        ref.multiply([{(): 2**200_000}], 1, ref.Budget(10_000))
