@@ -27,7 +27,7 @@ from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.validation import check_orders, check_whole_number
 
 HIGHEST_ORDER = 100
-_SMALL_JACOBIAN = 600  # cells; up to here the whole Jacobian is quicker than NumPy
+_SMALL_JACOBIAN = 2_000  # cells; up to here the whole Jacobian is quicker than NumPy
 
 
 @dataclass(frozen=True, repr=False, eq=False)

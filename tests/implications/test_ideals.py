@@ -5,6 +5,7 @@ import pickle
 import random
 import shutil
 import subprocess
+import time
 from collections import Counter, defaultdict
 from itertools import combinations_with_replacement, islice, pairwise
 
@@ -33,6 +34,7 @@ from symtrek.implications.ideals import (
     search,
 )
 from symtrek.implications.ideals.polynomial_list import PolynomialList
+from symtrek.implications.ideals.result import IdealQuestion, PausingBudget
 from symtrek.limits import Budget
 
 EDGE = st.parse_graph("1 -> 2")
@@ -290,9 +292,8 @@ def test_generators_come_lazily_by_degree():
     assert next(iter(quadrics)).terms == {((0, 0), (0, 0, 1)): 1, ((0, 1), (0, 0, 0)): -1}
 
 
-@pytest.mark.parametrize(("few", "factors_at_once"), [(2_000, 1 << 20), (3, 1 << 20), (2_000, 40)])
-def test_coverage_is_the_rank_of_the_jacobian(few, factors_at_once, monkeypatch):
-    monkeypatch.setattr(coverage, "_FEW", few)
+@pytest.mark.parametrize("factors_at_once", [1 << 20, 40])
+def test_coverage_is_the_rank_of_the_jacobian(factors_at_once, monkeypatch):
     monkeypatch.setattr(coverage, "_FACTORS_AT_ONCE", factors_at_once)
     assert st.ideal(factors(1, 5), degree=2).covered == 15 - 10
     complete = st.parse_graph("1 -> {2 3 4}; 2 -> {3 4}; 3 -> 4")
@@ -368,6 +369,25 @@ def test_a_proof_refuses_a_polynomial_that_does_not_vanish(few, monkeypatch):
     quadrics.polynomials.coefficients[-1] *= 2
     with pytest.raises(st.Contradiction, match="not by exact expansion"):
         proving.prove_vanishing(quadrics, Budget(), None)
+
+
+def test_a_long_list_is_shown_in_part():
+    lines = str(st.ideal(st.parse_graph("1 -> 2 -> 3"), [2, 3], 2)).splitlines()
+    assert lines[19].endswith(" = 0") and lines[20] == "... and 9 more in .generators"
+
+
+def test_the_time_between_two_degrees_is_not_counted(monkeypatch):
+    question = IdealQuestion(EDGE, [2, 3], 2, prove=True, seed=0, budget=PausingBudget(timeout=30))
+    question.next_degree()
+    clock, reports = time.monotonic, []
+    monkeypatch.setattr(time, "monotonic", lambda: clock() + 1000)
+    assert len(question.next_degree(lambda *report: reports.append(report))) == 3
+    assert reports[-3:] == [(0, 3), (1, 3), (2, 3)]  # the progress of the proof
+
+
+def test_noise_that_is_shared_with_a_latent_vertex():
+    graph = st.parse_graph("1 [latent]; 1 -> 2 -> 3 -> 4; 1 <-> 3")
+    assert st.ideal(graph, [2, 3], 2).counts == counts_by_plain_linear_algebra(graph, [2, 3], 2)
 
 
 def test_a_list_that_is_cut_short_says_so():

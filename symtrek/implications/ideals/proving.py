@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from itertools import starmap
 
 import numpy as np
 from flint import fmpz_mpoly
@@ -28,16 +27,10 @@ _MOST_EXPONENTS = 100_000_000  # FLINT holds a byte for each parameter in each t
 def as_tree(terms: FormalTerms, graph: Graph) -> tree.Expression:
     """A polynomial in the cumulants as an expression, as if a user had written it."""
 
-    def power(index: tuple[int, ...], exponent: int) -> tree.Expression:
-        entry = tree.variable(tree.Entry(tuple([graph.names[vertex] for vertex in index]), False))
-        return entry if exponent == 1 else tree.power(entry, tree.number(exponent))
+    def entry(index: Index) -> tree.Entry:
+        return tree.Entry(tuple([graph.names[vertex] for vertex in index]), False)
 
-    return tree.total(
-        [
-            tree.times([tree.number(count), *starmap(power, Counter(term).items())])
-            for term, count in terms.items()
-        ]
-    )
+    return tree.from_terms((count, Counter(map(entry, term)).items()) for term, count in terms.items())
 
 
 def prove_vanishing(generators: OfOneDegree, budget: Budget, progress: Progress | None) -> None:

@@ -139,14 +139,17 @@ class IdealSearch:
     def _generators(
         self, monomials: Integers, sizes: Integers, margin: int, progress: Progress | None
     ) -> PolynomialList:
-        degree, parts, start, terms = monomials.shape[1], [], 0, 0
-        for chunk in self._chunks(sizes):
+        degree, parts, done, terms = monomials.shape[1], [], 0, 0
+        chunks = self._chunks(sizes)
+        ends = np.cumsum([chunk.sum() for chunk in chunks])
+        pairs = zip(chunks, np.split(monomials, ends[:-1]), strict=True)
+        # The largest blocks come first, so that one which is past the limit is met at once.
+        for chunk, own in sorted(pairs, key=lambda pair: -pair[0].max()):
             if progress:
-                progress(start, len(monomials))
+                progress(done, len(monomials))
             blocks = np.arange(len(chunk)).repeat(chunk)
-            own = monomials[start : start + len(blocks)]
             parts.append(generators_in(own, blocks, self._lower, self._points, margin, self.budget))
-            start += len(blocks)
+            done += len(own)
             if (terms := terms + len(parts[-1].coefficients)) > self.budget.max_terms:
                 raise self.budget.too_large(f"the list of generators of degree {degree}")
         found = PolynomialList.joined(parts, degree)

@@ -66,15 +66,21 @@ class Variables:
 
     def monomials(self, degree: int, budget: Budget) -> Integers:
         """All the monomials of a degree or, if vertices can be exchanged, the sorted ones."""
-        symmetry, count = self.symmetry, len(self)
+        symmetry, usable = self.symmetry, np.arange(len(self))
+        if symmetry:  # a sorted monomial of low degree holds only the first few vertices of a large class
+            usable = symmetry.can_become_sorted(symmetry.occurrences, np.zeros_like(usable), degree - 1)
+        count = len(usable)
         step = _CELLS_AT_ONCE // (count * (degree + (symmetry.occurrences.shape[1] if symmetry else 0))) + 1
         found = np.zeros((1, 0), dtype=np.int32)
         for length in range(1, degree + 1):
             parts, total = [np.zeros((0, length), dtype=np.int32)], 0
             for start in range(0, len(found), step):
                 shorter = found[start : start + step]
-                first = shorter[:, -1] if length > 1 else np.zeros(1, dtype=np.int32)
-                last, sources = ranges(first, count - first), np.arange(len(first)).repeat(count - first)
+                first = usable.searchsorted(shorter[:, -1]) if length > 1 else np.zeros(1, dtype=np.int64)
+                last, sources = (
+                    usable[ranges(first, count - first)],
+                    np.arange(len(first)).repeat(count - first),
+                )
                 if symmetry:
                     occurrences = symmetry.occurrences_in(shorter)[sources] + symmetry.occurrences[last]
                     kept = symmetry.can_become_sorted(occurrences, last, degree - length)
