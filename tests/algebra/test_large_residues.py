@@ -42,6 +42,10 @@ def test_large_matrices_are_multiplied_and_converted_in_pieces(monkeypatch):
     expected = (left.astype(object) @ right.astype(object) % prime).tolist()
     monkeypatch.setattr(residues, "_CELLS_AT_ONCE", 15)
     monkeypatch.setattr(residues, "_LONGEST_SUM", 3)
+    monkeypatch.setattr(residues, "_CELLS_IN_CACHE", 20)
+    assert (
+        residues.times(left, left[0], prime) == left.astype(object) * left[0].astype(object) % prime
+    ).all()
     assert residues.matrix_product(left, right, prime).tolist() == expected
     product = residues.to_flint(left, prime) * residues.to_flint(right, prime)
     assert residues.from_flint(product, 5, range(9)).tolist() == expected

@@ -3,7 +3,9 @@
 import json
 import pickle
 import random
+import sys
 from itertools import combinations, pairwise
+from types import SimpleNamespace
 
 import pytest
 from support import run_cli
@@ -12,6 +14,7 @@ import symtrek as st
 from symtrek import C
 from symtrek.evidence import collecting_error_bounds
 from symtrek.implications import compare
+from symtrek.implications.ideals.difference import IdealComparison
 from symtrek.implications.regressions import find_regression
 from symtrek.limits import Budget
 
@@ -163,6 +166,48 @@ def test_dimensions_are_compared_where_the_cumulants_are_too_many_for_polynomial
     assert (found.differ, found.evidence, found.degrees) == (True, "proved", {})
     assert [each.value for each in found.dimensions] == [3 * 120 - 1, 4 * 120 - 3]
     assert found.remarks["left out"] == "other polynomials were not searched"
+
+
+def test_a_regression_of_order_three_is_a_polynomial_in_distinct_cumulants():
+    """On the second graph, the residual of 1 on its parent 0 is independent of 0."""
+    others = list(range(3, 40))
+    found = st.compare(*(st.Graph([edge], vertices=others) for edge in [(1, 0), (0, 1)]), order=3)
+    assert found.generator == C[0, 0] * C[0, 0, 1] - C[0, 1] * C[0, 0, 0]
+    assert all(index == tuple(sorted(index)) for monomial in found.generator.terms for index in monomial)
+
+
+def test_the_ideals_are_compared_from_their_zero_entries_on():
+    """Each model fills the space of its nonzero cumulants, so neither is searched past degree 1."""
+    graphs = st.parse_graph("1 -> 2; 3; 4"), st.parse_graph("1 -> 2; 3 -> 4")
+    ideals = IdealComparison(graphs, [range(4)] * 2, [2], [5, 6], 0, Budget())
+    which, generator = ideals.next_degree()
+    assert (which, generator) == (0, C[3, 4])
+
+
+def test_a_degree_that_is_asked_for_may_take_the_whole_timeout(monkeypatch):
+    monkeypatch.setattr(compare, "_SECONDS_PER_DEGREE", 0)
+    chain = st.Graph(pairwise(range(6)))
+    assert st.compare(chain, chain, order=2, size=3).degrees == {2: 2}  # quadrics are too few to estimate
+    assert st.compare(chain, chain, order=2, size=1, degree=3).degrees == {2: 3}
+
+
+def test_a_generator_is_reported_only_after_a_second_test(monkeypatch):
+    module, real = sys.modules[st.identity.__module__], st.identity
+    monkeypatch.setattr(module, "identity", lambda _, **options: real(FORWARD, **options))
+    with pytest.raises(st.Contradiction, match="second test disagrees"):
+        st.compare(FORWARD, BACKWARD)
+    monkeypatch.setattr(module, "identity", lambda *_, **__: SimpleNamespace(vanishes=st.UNDECIDED))
+    assert st.compare(FORWARD, BACKWARD).differ is st.UNDECIDED
+
+
+def test_the_text_of_an_agreement():
+    assert str(st.compare(FORWARD, BACKWARD, order=2)).splitlines() == [
+        "no minor or polynomial in this range tells the graphs apart",
+        "  agree at   order 2, every size",
+        "             order 2, all polynomials up to degree 5",
+        "  dimension  at order 2 both have dimension 3 (proved)",
+        "  vertices   1, 2",
+    ]
 
 
 def test_latex_shows_both_graphs_in_the_words_of_the_text():

@@ -15,6 +15,7 @@ from symtrek.algebra import screen
 from symtrek.expressions.formal import formal_terms
 from symtrek.implications import candidates
 from symtrek.implications import constraints as listing
+from symtrek.limits import Budget
 from symtrek.paper.figures import figure
 from symtrek.strategies import dags, mixed_graphs
 from symtrek.treks.reach import Reach
@@ -156,6 +157,35 @@ def test_minors_with_one_core_vanish_together(order, size, data):
         sides = [[graph.vertices[among[place]] for place in side] for side in places]
         answer = st.vanishes(graph, sides), st.find_separator(graph, sides) is None
         assert answers.setdefault(reach.core(places), answer) == answer
+
+
+@pytest.mark.parametrize(
+    ("order", "size", "moments"), [(2, 2, False), (3, 2, False), (3, 1, False), (4, 1, True)]
+)
+def test_the_screen_leaves_just_the_minors_that_vanish(order, size, moments):
+    at_a_point, left = screen.Screen(COLLIDER, range(4), moments=moments), 0
+    for batch in candidates.Candidates(4, order, size, disjoint=False).iter_batches():
+        left += sum(at_a_point.suspects(batch, Budget())[0])
+    assert left == len(by_expansion(COLLIDER, order, size, moments=moments))
+
+
+@pytest.mark.parametrize("kept", [2, 4, 6])
+def test_each_reason_holds_when_few_are_remembered(kept, monkeypatch):
+    monkeypatch.setattr(listing, "_SEPARATORS_KEPT", kept)
+    monkeypatch.setattr(listing, "_CORES_KEPT", 1)
+    tree = st.parse_graph("1 -> 2 -> {3 4}; 4 -> {5 6}; 7 -> 6")
+    for graph, order in (tree, 2), (COLLIDER, 3):
+        found = list(st.constraints(graph, order))
+        assert [constraint.sides for constraint in found] == by_expansion(graph, order, 2)
+        assert all(st.is_separator(graph, c.sides, c.separator.sets) for c in found if c.separator)
+
+
+def test_a_separator_is_searched_for_only_once(monkeypatch):
+    """One factor separates all the tetrads of its items."""
+    search, calls = listing.search_separator, []
+    monkeypatch.setattr(listing, "search_separator", lambda *a, **k: calls.append(1) or search(*a, **k))
+    assert len(listed(st.parse_graph("L [latent]; L -> {1 2 3 4 5 6 7 8}"), disjoint=True)) == 3 * 70
+    assert len(calls) < 70
 
 
 def test_at_odd_order_the_first_side_stands_apart():

@@ -82,8 +82,8 @@ def random_graph(source, count, density):
 
 
 def assert_is_rank_of_whole_jacobian(graph, orders, source):
-    model = Model(graph)
-    indices = [index for k in orders for index in combinations_with_replacement(graph.observed, k)]
+    model, observed = Model(graph), list(map(graph.index, graph.observed))
+    indices = [index for k in orders for index in combinations_with_replacement(observed, k)]
     jacobian = ModelAt(model, PRIME, random_values(source, PRIME)).jacobian(indices, model.parameters(orders))
     found = st.dimension(graph, orders)
     expected = jacobian.rank(), jacobian.nrows(), jacobian.ncols()
@@ -148,6 +148,40 @@ def test_any_other_dimension_is_probable():
     assert 0 < found.error_bound <= 2**-64 and "(probable)" in str(found)
 
 
+def test_only_factors_with_the_same_children_rotate():
+    """Two unrelated factors with three items each have the six parameters of one, twice."""
+    found = st.dimension(st.parse_graph("F [latent]; G [latent]; F -> {1 2 3}; G -> {4 5 6}"))
+    assert found.value == 12 and "rotate" not in str(found)
+
+
+def test_a_high_order_beside_a_low_one():
+    graph = st.parse_graph("L [latent]; M [latent]; L -> {1 2 M}; M -> {2 3 4}; 1 -> 2; 3 <-> 4")
+    assert_is_rank_of_whole_jacobian(graph, [2, 8], random.Random(0))
+
+
+def test_the_polynomial_behind_the_error_bound():
+    """On 1 -> 2 an entry of order 2 has degree 3 and 2² terms.
+
+    Each of three rows adds 3·(1 + 2) to the degree, and 4 bits. The two divisors have degree 4 and 8 bits.
+    """
+    assert dimension._extent_of_minor(st.parse_graph("1 -> 2"), [0, 1], [2], 3) == (3 * 12 + 4, 3 * 6 + 8)
+    # On three vertices the entry is the same, and the divisors have degree 6 and 12 bits.
+    assert dimension._extent_of_minor(st.parse_graph("1 -> 2; 3"), [0, 1], [2], 6) == (6 * 12 + 6, 6 * 7 + 12)
+
+
+def test_a_rank_above_the_count_is_a_fault(monkeypatch):
+    monkeypatch.setattr(jacobian_rank, "jacobian_rank", lambda *_: 2 * 30 + 1)
+    with pytest.raises(st.Contradiction, match="more than counting allows"):
+        st.dimension(factors(1, 30))
+
+
+def test_the_limit_on_cells_is_twice_that_on_terms():
+    """The table of derivatives has a row for each of 202 vertices, and a column for each of 200 items."""
+    assert st.dimension(factors(2, 200), max_terms=20_200).value == 599
+    with pytest.raises(st.TooLarge, match="40,400 cells"):
+        st.dimension(factors(2, 200), max_terms=20_199)
+
+
 def test_a_dimension_sets_no_traps():
     found = st.dimension(factors(2, 5))
     assert (
@@ -162,6 +196,7 @@ def test_a_dimension_sets_no_traps():
 
 
 def test_limits():
+    assert st.dimension(st.Graph(pairwise(range(3_000))), max_terms=100_000).value == 2_999 + 3_000
     assert st.dimension(st.Graph(pairwise(range(3_000))), [2, 3, 4]).value == 2_999 + 3 * 3_000
     with pytest.raises(st.TooLarge, match="max_terms"):
         st.dimension(factors(1, 3_000), [2, 3])
