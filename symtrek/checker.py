@@ -9,7 +9,7 @@ from symtrek.algebra.decision import decide_minor, is_zero
 from symtrek.algebra.error_bounds import ZeroAtPoints
 from symtrek.algebra.zero_test import confirm_zero
 from symtrek.errors import Contradiction, Undecided
-from symtrek.evidence import UNDECIDED, record_error_bound, unrecorded
+from symtrek.evidence import IN_USER_CODE, UNDECIDED, record_error_bound, unrecorded
 from symtrek.graphs.graph import GraphLike
 from symtrek.graphs.minor import Minor, Sides
 from symtrek.limits import MAX_TERMS, TIMEOUT, WORTH_EXPANDING, Budget
@@ -103,6 +103,8 @@ def vanishes(
 ) -> bool:
     """Whether det C[S1; ...; Sk] is identically zero, as a bare bool, by the quickest route that proves it.
 
+    Within a claim the algebra alone decides, so that a claim about the criterion cannot confirm itself.
+
     Parameters
     ----------
     graph : Graph or networkx.DiGraph
@@ -132,6 +134,8 @@ def vanishes(
     """
     minor = Minor.of(graph, sides, moments=moments)
     budget = Budget(max_terms=max_terms, timeout=timeout)
+    if IN_USER_CODE.get():
+        return is_zero(minor, budget)
     criterion = decide_criterion(minor, as_printed=False, budget=budget)
     if criterion.vanishes is True:
         confirm_zero(minor, "the criterion", budget)

@@ -62,6 +62,9 @@ def rounded_up(chance: Fraction) -> str:
     return f"2^-{bits}" if bits else "1"
 
 
+#: Whether a claim, or other code that a search runs for a user, is running.
+IN_USER_CODE: ContextVar[bool] = ContextVar("in a user's code", default=False)
+
 _COLLECTORS: ContextVar[tuple[list[Fraction], ...]] = ContextVar("collectors of error bounds", default=())
 
 

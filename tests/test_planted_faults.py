@@ -6,8 +6,10 @@ import pytest
 from support import digits, run_cli
 
 import symtrek as st
+from symtrek import checker
 from symtrek.algebra import expander
 from symtrek.implications import constraints as listing
+from symtrek.limits import Budget
 from symtrek.treks.criterion import CriterionResult
 
 CHAIN, SIDES = st.parse_graph("1 -> 2 -> 3"), digits("23 12 12")  # the determinant is 2·λ₁₂λ₂₃ε₁₁₁ε₂₂₂
@@ -51,3 +53,12 @@ def test_a_criterion_that_misses_a_constraint(monkeypatch):
     monkeypatch.setattr(CriterionResult, "vanishes", False)
     with pytest.raises(st.Contradiction, match="does not vanish by the criterion"):
         list(st.constraints(st.parse_graph("{a b} -> x -> y"), disjoint=True))
+
+
+def test_a_wrong_criterion_cannot_confirm_itself_within_a_claim(monkeypatch):
+    """The planted criterion finds a system everywhere, and the claim says what it says."""
+    found = checker.decide_criterion(st.Minor.of(CHAIN, SIDES), as_printed=False, budget=Budget())
+    monkeypatch.setattr(checker, "decide_criterion", lambda *_, **__: found)
+    assert not st.vanishes(st.Graph(vertices=[1, 2]), [[1], [2]])
+    claim = st.claim(lambda graph, sides: not st.vanishes(graph, sides))
+    assert st.sweep(claim, order=2, vertices=2, size=1, workers=1).counterexamples

@@ -11,6 +11,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
+from symtrek.evidence import IN_USER_CODE
+
 
 @dataclass
 class OpenedFiles:
@@ -26,8 +28,6 @@ class OpenedFiles:
         self.written |= more.written
 
 
-#: Whether a user's code is running. What symtrek and Hypothesis open between its calls is of no interest.
-IN_USER_CODE: ContextVar[bool] = ContextVar("in a user's code", default=False)
 #: Where the files are being noted, if anywhere.
 NOTED_IN: ContextVar[OpenedFiles | None] = ContextVar("opened files", default=None)
 

@@ -18,8 +18,9 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 import symtrek
-from symtrek.conjectures.opened_files import IN_USER_CODE, OpenedFiles
+from symtrek.conjectures.opened_files import OpenedFiles
 from symtrek.errors import ON_COMMAND_LINE, Contradiction, QueryError, Undecided
+from symtrek.evidence import IN_USER_CODE
 
 _T = TypeVar("_T")
 _LONGEST_DESCRIPTION = 200
