@@ -6,6 +6,8 @@ import dataclasses
 from numbers import Number
 from typing import Any, ClassVar, NoReturn
 
+from symtrek.evidence import Unknown
+
 
 class Answer:
     """A frozen dataclass, declared with `eq=False`, that must not be mistaken for the answer inside it.
@@ -31,7 +33,11 @@ class Answer:
         raise TypeError(f"{article} {name} is neither true nor false; {self._advice}")
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Number | str) or hasattr(other, "dtype") or hasattr(other, "is_number"):
+        if (
+            isinstance(other, Number | str | Unknown)
+            or hasattr(other, "dtype")
+            or hasattr(other, "is_number")
+        ):
             raise TypeError(f"{type(self).__name__} cannot be compared with {other!r}; {self._advice}")
         return self._compared() == other._compared() if type(other) is type(self) else NotImplemented
 

@@ -158,3 +158,10 @@ def test_a_recheck_is_typeset(tmp_path):
     run_cli("check", '"a_b" -> c', "a_b", "c", "--certificate", tmp_path / "c.json")
     run = run_cli("recheck", tmp_path / "c.json", "--format", "latex")
     assert run.status == 0 and "confirmed" in run.out and "a_b" not in run.out
+
+
+def test_a_result_is_not_compared_with_undecided():
+    verdict = st.check(st.parse_graph("1 -> 2"), [[1], [2]])
+    for result in verdict, verdict.criterion:
+        with pytest.raises(TypeError, match="vanishes"):
+            result == st.UNDECIDED  # noqa: B015
