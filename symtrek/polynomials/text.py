@@ -22,6 +22,7 @@ _SURELY_SHORT = 1_000  # terms
 _LONGEST_SHOWN = 2000  # characters; one term along a deep chain can fill a screen
 _TERMS_ON_SCREEN = 1000
 _FACTORS_ON_SCREEN = 50_000
+_STEPS_TO_DOUBLE = 16
 _LETTERS = {"lam": "λ", "eps": "ε", "phi": "φ"}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -92,11 +93,18 @@ def _likely_length(value: Expanded) -> int:
 
 
 def concatenated(pieces: Iterator[str]) -> str:
-    """`"".join`, which would hold all the pieces beside the result, in half the memory."""
-    whole = ""
+    """`"".join`, which would hold all the pieces beside the result, in little more than half the memory.
+
+    Python mostly extends a string in place, but copies it under a debugger, so the steps grow with the text.
+    """
+    whole, waiting, length = "", [], 0
     try:
         for block in in_blocks(pieces):
-            whole += block
+            waiting.append(block)
+            if (length := length + len(block)) > len(whole) // _STEPS_TO_DOUBLE:
+                whole += "".join(waiting)
+                waiting, length = [], 0
+        whole += "".join(waiting)
     except MemoryError:
         raise TooLarge(
             "the text does not fit in memory; ask for the first terms, or use `symtrek expand -o FILE`"
