@@ -16,9 +16,13 @@ GRAPHS = {
     "K13": "complete(13)",
     "K30": "complete(30)",
     "chain": "chain(20_000)",
+    "short_chain": "chain(1000)",
+    "all_edges": "st.Graph([(u, v) for u in range(30) for v in range(30) if u != v])",
     "star": "star(5000)",
     "edge": "one_edge(40)",
 }
+
+UNDER_AN_EDGE = f"1 -> 2; multi({','.join(map(str, range(1, 41)))})"
 
 HOPELESS = [
     ("a minor of K30", ["expand", "K30.json", "29,30", "27,28"]),
@@ -39,11 +43,16 @@ HOPELESS = [
     ("order 50, an entry of K13", ["expand", "K13.json", *["13"] * 50]),
     ("order 50, an entry of K6", ["expand", "K13.json", *["6"] * 50]),
     ("a huge power", ["identity", "K3.json", "(C[1,2] + C[2,3])^9^9^9"]),
+    ("the parametrization of a chain of 1,000", ["parametrize", "short_chain.json"]),
+    ("identifying at order 50, under one edge of order 40", ["identify", UNDER_AN_EDGE, "--orders", "2,50"]),
+    ("identifying all 870 edges on 30 vertices, given 2 s", ["identify", "all_edges.json", "--timeout", 2]),
+    ("a test of 30 variables up to order 4", ["test", "K30.json", "data.csv", "--orders", "2,3,4"]),
     ("a sweep of 12 vertices", ["sweep", "theorem-18", "--order", 3, "--vertices", 12, "--size", 3]),
     ("a sweep at order 50", ["sweep", "theorem-18", "--order", 50, "--vertices", 4, "--size", 2]),
     ("the constraints at order 50", ["constraints", "K13.json", "--order", 50, "--size", 3]),
     ("graph text nested 100,000 deep", ["check", "nested.txt", "a", "a"]),
     ("JSON nested 100,000 deep", ["check", "nested.json", "a", "a"]),
+    ("a list of 3 million edges", ["check", "long.edgelist", "a", "a"]),
     ("a file of 1 GB", ["check", "huge.txt", "a", "a"]),
 ]
 
@@ -61,6 +70,8 @@ def main(only=""):
     print("| work | exit status | time | memory |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         write_graphs(folder, GRAPHS)
+        run_python("from benchmarks.shapes import *; st.simulate(chain(30)).to_csv('data.csv')", folder)
+        Path(folder, "long.edgelist").write_text("a b\n" * 3_000_000)
         Path(folder, "nested.txt").write_text("{" * 100_000 + "a" + "}" * 100_000)
         Path(folder, "nested.json").write_text('{"vertices": ' + "[" * 100_000)
         with open(Path(folder, "huge.txt"), "wb") as huge:
@@ -68,9 +79,8 @@ def main(only=""):
         for name, arguments in HOPELESS:
             if only in name:
                 ended = run([*SYMTREK, *arguments], folder)
-                if (
-                    ended.status not in (2, 3) or ended.err.count("\n") > 1
-                ):  # the graph's summary, and the cause
+                is_brief = ended.err.count("\n") <= 2  # summaries of the graph and the data, and the cause
+                if ended.status not in (2, 3) or not is_brief:
                     raise RuntimeError(f"{name}: status {ended.status}: {ended.err[-999:]}{ended.out[-999:]}")
                 print(
                     f"| {name} | {ended.status} | {duration(ended.seconds)} | {ended.megabytes:,.0f} MB |",

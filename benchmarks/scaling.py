@@ -3,14 +3,23 @@
 import sys
 import tempfile
 import time
+from itertools import combinations, islice
 
 import symtrek as st
 from benchmarks.processes import SYMTREK, duration, run, run_python, write_graphs
-from benchmarks.shapes import chain, complete, factor_model, last_sides, one_edge, sparse, star
+from benchmarks.shapes import chain, complete, cycle, factor_model, last_sides, one_edge, sparse, star
 
 
 def covariances(n):
     return [[st.C[i, j] for j in range(n + 1, 2 * n + 1)] for i in range(1, n + 1)]
+
+
+def complete_with_edges(edges):
+    return complete(round((2 * edges) ** 0.5 + 0.5))
+
+
+def with_data(graph, rows=1000):
+    return graph, st.simulate(graph, rows)
 
 
 #: What grows, its three sizes, what to prepare, and the call that is timed.
@@ -52,7 +61,7 @@ CALLS = [
         "`check`, complete DAG",
         "edges",
         (10, 435, 4371),
-        lambda e: complete(round((2 * e) ** 0.5 + 0.5)),
+        complete_with_edges,
         lambda g, e: st.check(g, last_sides(len(g.vertices), 3, 3)),
     ),
     (
@@ -61,6 +70,15 @@ CALLS = [
         (100, 1000, 10000),
         sparse,
         lambda g, p: st.check(g, last_sides(p, 2, 30)),
+    ),
+    (
+        "`check`, sparse with cycles, order 2, size 10",
+        "vertices",
+        (100, 1000, 10000),
+        lambda p: st.Graph(
+            [*sparse(p).edges, *((v + d, v + 1 - d) for v in range(1, p, 200) for d in (0, 1))]
+        ),
+        lambda g, p: st.check(g, last_sides(p, 2, 10)),
     ),
     (
         "`check`, sparse mixed, order 4, size 3",
@@ -119,11 +137,91 @@ CALLS = [
         lambda pair, e: st.rank(*pair),
     ),
     (
+        "`identity`, a list of tetrads",
+        "expressions",
+        (3, 300, 3000),
+        lambda n: [f"det C[{a},{b}; {c},{d}]" for a, b, c, d in islice(combinations(range(3, 91, 3), 4), n)],
+        lambda tetrads, n: st.identity(factor_model(90), tetrads),
+    ),
+    (
+        "`parametrization`, factor model",
+        "entries",
+        (6, 465, 4656),
+        lambda e: factor_model(round((2 * e) ** 0.5 - 0.5)),
+        lambda g, e: st.parametrization(g),
+    ),
+    (
+        "`certificate_of`, order 3, size 3",
+        "vertices",
+        (10, 1000, 10000),
+        lambda p: st.check(sparse(p), last_sides(p, 3, 3)),
+        lambda verdict, p: st.certificate_of(verdict),
+    ),
+    (
         "`constraints`, all tetrads",
         "candidates",
         (45, 82215, 812175),
         lambda c: factor_model({45: 6, 82215: 30, 812175: 52}[c]),
         lambda g, c: sum(1 for _ in st.constraints(g, disjoint=True)),
+    ),
+    (
+        "`identify`, sparse mixed, as text",
+        "vertices",
+        (10, 100, 1000),
+        lambda p: sparse(p, mixed=True),
+        lambda g, p: str(st.identify(g)),
+    ),
+    ("`identify`, one cycle, as text", "vertices", (10, 100, 1000), cycle, lambda g, p: str(st.identify(g))),
+    (
+        "`identify`, complete DAG, as LaTeX",
+        "edges",
+        (10, 435, 4371),
+        complete_with_edges,
+        lambda g, e: st.latex(st.identify(g)),
+    ),
+    (
+        "`identify`, factor model, orders 2 and 3, as JSON",
+        "items",
+        (12, 200, 2000),
+        factor_model,
+        lambda g, p: st.identify(g, [2, 3]).to_json(),
+    ),
+    (
+        "`simulate`, 1,000 rows",
+        "vertices",
+        (10, 1000, 10000),
+        sparse,
+        lambda g, p: st.simulate(g, weights=0.3),
+    ),
+    (
+        "`goodness_of_fit`, factor model",
+        "items",
+        (6, 12, 120),
+        lambda p: with_data(factor_model(p)),
+        lambda pair, p: st.goodness_of_fit(*pair),
+    ),
+    (
+        "`goodness_of_fit`, chain of 8, orders 2 to 4",
+        "rows",
+        (100, 10_000, 100_000),
+        lambda n: with_data(chain(8), n),
+        lambda pair, n: st.goodness_of_fit(*pair, orders=[2, 3, 4]),
+    ),
+    (
+        "`census`, directed graphs on 6 vertices",
+        "graphs",
+        (7, 388, 4673),
+        {7: 2, 388: 5, 4673: 7}.get,
+        lambda e, n: st.census(
+            lambda graph: graph.is_acyclic, "digraphs", vertices=6, max_edges=e, workers=1
+        ),
+    ),
+    (
+        "`falsify`, with cycles",
+        "cases",
+        (10**4, 10**5, 10**6),
+        lambda n: None,
+        lambda _, n: st.falsify("theorem-18-cyclic-corrected", order=3, cases=n),
     ),
     (
         "`falsify`, a true claim",
@@ -141,6 +239,7 @@ COMMANDS = [
     ("check", lambda p: [",".join(map(str, side)) for side in last_sides(p, 3, 3)]),
     ("identity", lambda p: [f"C[{p},{p - 1}]*C[{p - 2},{p - 3}] - C[{p},{p - 2}]*C[{p - 1},{p - 3}]"]),
     ("constraints", lambda p: ["--among", ",".join(str(p - i) for i in range(8))]),
+    ("identify", lambda p: []),
 ]
 COMMAND_SIZES = (10, 1000, 10000)
 

@@ -10,6 +10,10 @@ def chain(vertices):
     return st.Graph(pairwise(range(1, vertices + 1)))
 
 
+def cycle(vertices):
+    return st.Graph([*chain(vertices).edges, (vertices, 1)])
+
+
 def star(leaves):
     """Every vertex is a parent of both a and b."""
     return st.Graph([(leaf, hub) for leaf in range(1, leaves + 1) for hub in "ab"])
