@@ -64,7 +64,7 @@ def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)
     targets = [(page.parent / name if name else page, anchor) for name, anchor in links]
     assert [path.name for path, _ in targets if not path.exists()] == []
-    assert [f"{path.name}#{anchor}" for path, anchor in targets if anchor and anchor not in anchors(path)] == []
+    assert [(path.name, anchor) for path, anchor in targets if anchor and anchor not in anchors(path)] == []
 
 
 def test_the_readme_lists_every_page():
