@@ -262,10 +262,10 @@ def _bound_from_parameters(
     why = "there are no more parameters"
     if effective < parameters:
         why += " that have an effect"
-    if scales:
-        why += ", once the scale of each latent vertex is fixed"
     if rotations:
-        why += " and the factors cannot rotate"
+        why += ", once the scale of each latent vertex and the rotation of the factors are fixed"
+    elif scales:
+        why += ", once the scale of each latent vertex is fixed"
     return effective - scales - rotations, why
 
 

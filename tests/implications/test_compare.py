@@ -197,7 +197,8 @@ def test_a_generator_is_reported_only_after_a_second_test(monkeypatch):
     with pytest.raises(st.Contradiction, match="second test disagrees"):
         st.compare(FORWARD, BACKWARD)
     monkeypatch.setattr(module, "identity", lambda *_, **__: SimpleNamespace(vanishes=st.UNDECIDED))
-    assert st.compare(FORWARD, BACKWARD).differ is st.UNDECIDED
+    found = st.compare(FORWARD, BACKWARD)
+    assert found.differ is st.UNDECIDED and "time limit" in found.limit
 
 
 def test_the_text_of_an_agreement():

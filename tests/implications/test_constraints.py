@@ -249,6 +249,19 @@ def test_the_time_limit_bounds_the_wait_and_not_the_reader(monkeypatch):
     assert (run.status, json.loads(run.out)["complete"]) == (3, False)
 
 
+@pytest.mark.parametrize(("module", "name"), [(candidates, "_CELLS_AT_ONCE"), (screen, "_MOST_PRODUCTS")])
+def test_the_time_limit_still_holds_after_an_answer(module, name, monkeypatch):
+    """Only the first pair is uncorrelated. The clock gains a second whenever it is read."""
+    monkeypatch.setattr(candidates, "_FEWEST_AT_ONCE", 1)
+    monkeypatch.setattr(module, name, 0)
+    graph, seconds = st.Graph([(u, v) for u in (0, 1) for v in range(2, 16)]), iter(range(10**6))
+    monkeypatch.setattr(time, "monotonic", seconds.__next__)
+    found = st.constraints(graph, size=1, timeout=60)
+    assert next(found).sides == ((0,), (1,))
+    with pytest.raises(st.Undecided, match="time limit"):
+        next(found)
+
+
 def test_among_and_empty_ranges():
     graph = st.parse_graph(FACTOR)
     assert listed(graph, among=["a", "L", "b"]) == [

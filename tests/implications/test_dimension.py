@@ -58,7 +58,7 @@ def test_factor_analysis_on_many_items(count, items):
     """The loadings are determined up to a rotation."""
     found = st.dimension(factors(count, items))
     assert (found.value, found.evidence) == (items * (count + 1) - math.comb(count, 2), "proved")
-    assert "factors cannot rotate" in str(found)
+    assert "rotation of the factors" in str(found)
 
 
 def test_a_long_hidden_chain():
@@ -129,7 +129,7 @@ def test_sparse_graphs_against_the_whole_jacobian(orders, count, monkeypatch):
         (
             factors(2, 5),
             14,
-            "parameters, once the scale of each latent vertex is fixed and the factors cannot rotate",
+            "parameters, once the scale of each latent vertex and the rotation of the factors are fixed",
         ),
     ],
     ids=str,
@@ -151,7 +151,7 @@ def test_any_other_dimension_is_probable():
 def test_only_factors_with_the_same_children_rotate():
     """Two unrelated factors with three items each have the six parameters of one, twice."""
     found = st.dimension(st.parse_graph("F [latent]; G [latent]; F -> {1 2 3}; G -> {4 5 6}"))
-    assert found.value == 12 and "rotate" not in str(found)
+    assert found.value == 12 and "rotation" not in str(found)
 
 
 def test_a_high_order_beside_a_low_one():
