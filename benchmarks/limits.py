@@ -44,6 +44,12 @@ HOPELESS = [
     ("order 50, an entry of K6", ["expand", "K13.json", *["6"] * 50]),
     ("a huge power", ["identity", "K3.json", "(C[1,2] + C[2,3])^9^9^9"]),
     ("the parametrization of a chain of 1,000", ["parametrize", "short_chain.json"]),
+    (
+        "the dimension under 5,000 parents, at orders 2 and 3",
+        ["dimension", "star.json", "--latent", "a", "--orders", "2,3"],
+    ),
+    ("the ideal of K30 up to degree 5", ["ideal", "K30.json", "--orders", "2,3", "--degree", 5]),
+    ("the ideal of a chain of 20,000", ["ideal", "chain.json"]),
     ("identifying at order 50, under one edge of order 40", ["identify", UNDER_AN_EDGE, "--orders", "2,50"]),
     ("identifying all 870 edges on 30 vertices, given 2 s", ["identify", "all_edges.json", "--timeout", 2]),
     ("a test of 30 variables up to order 4", ["test", "K30.json", "data.csv", "--orders", "2,3,4"]),

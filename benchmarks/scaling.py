@@ -165,6 +165,28 @@ CALLS = [
         lambda g, c: sum(1 for _ in st.constraints(g, disjoint=True)),
     ),
     (
+        "`compare`, a sparse DAG with one edge less",
+        "vertices",
+        (10, 100, 1000),
+        lambda p: (sparse(p), st.Graph(sparse(p).edges[:-1], vertices=range(1, p + 1))),
+        lambda pair, p: st.compare(*pair),
+    ),
+    ("`dimension`, factor model", "items", (9, 150, 1500), factor_model, lambda g, p: st.dimension(g)),
+    (
+        "`dimension`, sparse, a tenth latent",
+        "vertices",
+        (20, 100, 1000),
+        lambda p: st.Graph(sparse(p).edges, latent=range(5, p, 10)),
+        lambda g, p: st.dimension(g),
+    ),
+    (
+        "`ideal`, quadrics of a chain at orders 2 and 3",
+        "generators",
+        (29, 31383, 252892),
+        lambda n: chain({29: 3, 31383: 11, 252892: 16}[n]),
+        lambda g, n: st.ideal(g, [2, 3], 2),
+    ),
+    (
         "`identify`, sparse mixed, as text",
         "vertices",
         (10, 100, 1000),
@@ -239,6 +261,7 @@ COMMANDS = [
     ("check", lambda p: [",".join(map(str, side)) for side in last_sides(p, 3, 3)]),
     ("identity", lambda p: [f"C[{p},{p - 1}]*C[{p - 2},{p - 3}] - C[{p},{p - 2}]*C[{p - 1},{p - 3}]"]),
     ("constraints", lambda p: ["--among", ",".join(str(p - i) for i in range(8))]),
+    ("dimension", lambda p: []),
     ("identify", lambda p: []),
 ]
 COMMAND_SIZES = (10, 1000, 10000)
