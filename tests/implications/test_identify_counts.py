@@ -51,13 +51,14 @@ def test_the_sugar_bounds_the_degree_of_the_multiples_that_give_the_basis(seed):
     ("generators", "factor", "fall", "rows"),
     [
         # Already a basis. The standard monomials are 1, x, y, xy, so the degree is 3, with 20 monomials.
-        ([X**2 - 4, Y**2 - 9], RING.constant(1), 0, 21 * (1 + 2 * 4 * 3)),
+        ([X**2 - 4, Y**2 - 9], RING.constant(1), 0, 2 * 21 * 2 * 4 * 3),
         # The S-polynomials may reach the degree 5, with 56 monomials. The standard ones are 1, x, x².
-        ([X**3 - 8, Y - 1], RING.constant(1), 0, 57 * (1 + 2 * 3 * 2)),
-        # y − 3 comes from multiples of degree 2, as the generator is, so the degree is 2 + 1.
-        ([X - 2, X * Y - 6], RING.constant(1), 1, 21),
+        ([X**3 - 8, Y - 1], RING.constant(1), 0, 2 * 57 * 2 * 3 * 2),
+        # y − 3 comes from multiples of degree 2, as the generator is, so the degree is 2 + 1. With one
+        # standard monomial there is no subdiscriminant, and what counts is a minor for each degree.
+        ([X - 2, X * Y - 6], RING.constant(1), 1, 2 * (1 + 4 + 10 + 20 + 1)),
         # z − 1/8 comes from x³z − 1, so the degree is 4 + 3, with 120 monomials.
-        ([X - 2, Y - 3], X**3, 3, 121),
+        ([X - 2, Y - 3], X**3, 3, 2 * (1 + 4 + 10 + 20 + 35 + 56 + 84 + 120 + 1)),
     ],
 )
 def test_the_size_of_the_minors_that_certify_a_count(generators, factor, fall, rows):

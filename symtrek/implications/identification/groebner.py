@@ -100,23 +100,30 @@ class GroebnerBasis:
                 return int(degree - minimal.gcd(minimal.derivative()).degree())
 
     def rows_of_minors(self, functions: int) -> int:
-        """The total size of some minors that certify the counts of so many linear functions.
+        """A bound on the total size of some minors that certify the counts of so many linear functions.
 
-        Let the coefficients of the generators be values of polynomials at a point. There are minors in those
-        polynomials, of this total size, such that the counts are the generic ones unless a minor is zero.
+        Let the coefficients of the generators be values of polynomials at a point. For each R there are
+        minors in those polynomials, of total size at most R, with this property: at a point where the result
+        is at most R and no minor is zero, the counts are the generic ones.
 
-        The Macaulay matrix lists the multiples of the generators up to a degree. That degree is chosen so
-        that they span the basis, and all that is needed to reduce the S-polynomials, the generators, and a
-        variable times a standard monomial. If one minor is not zero, the echelon form of the generic matrix
-        specializes to that at the point. Then so do the Gröbner basis and the matrix of multiplication by a
-        function, whose entries are quotients of such minors. With d standard monomials, its eigenvalues stay
-        distinct unless a subdiscriminant of degree at most d(d − 1) in those entries is zero.
+        The Macaulay matrix of a degree lists the multiples of the generators up to it. Take one minor for
+        each degree up to D, so that each generic echelon form specializes to that at the point, and one for
+        the leading coefficient in `invert`. Then each member of the basis lifts to a generic one with the
+        same leading monomial and sugar. D is so large that their multiples reduce the S-polynomials, the
+        generators, and a variable times a standard monomial within the matrix of degree D. There no standard
+        monomial leads, so the lifts are a Gröbner basis, and the entries of the matrix of multiplication by a
+        function are quotients of minors. With d standard monomials, its eigenvalues stay distinct unless a
+        subdiscriminant of degree at most d(d − 1) in those entries is zero.
+
+        D and d are read off the point, and a special point may have a higher D and a lower d. So the minors
+        for the degrees and those for the subdiscriminants each get only half of R.
         """
         standard, variables = self._standard_monomials(), int(self._ring.nvars())
         highest_lead = max(sum(element.lead) for element in self._basis)
         to_reduce = max(self._highest_generator, 2 * highest_lead - 1, max(map(sum, standard)) + 1)
-        monomials, d = math.comb(variables + to_reduce + self.fall_in_degree, variables), len(standard)
-        return (monomials + 1) * (1 + functions * d * (d - 1))
+        degree, d = to_reduce + self.fall_in_degree, len(standard)
+        monomials = [math.comb(variables + each, variables) for each in range(degree + 1)]
+        return 2 * max(sum(monomials) + 1, (monomials[-1] + 1) * functions * d * (d - 1))
 
     @property
     def fall_in_degree(self) -> int:
