@@ -58,6 +58,10 @@ def test(
         raise QueryError("give one graph, in quotes if it is text, or some expressions; and then the data")
     if model[0].lower().endswith((".csv", ".tsv")) and data.suffix.lower() in _NEVER_DATA:
         raise QueryError(f"the graph comes first, and then the data: symtrek test {data} {model[0]}")
+    if plot is not None:
+        from symtrek.export.pictures import drawing
+
+        drawing.writer_for(plot)  # refuses a bad name before any work
     with progress_bar("testing") as progress:
         result = goodness_of_fit(
             model if are_expressions else reading.load(model[0]),
@@ -70,9 +74,7 @@ def test(
             progress=progress,
         )
     if plot is not None:
-        from symtrek.export.pictures import draw
-
-        draw(result, plot)
+        drawing.draw(result, plot)
     output.write_result(result)
     if result.rejected:
         raise typer.Exit(options.FOUND)

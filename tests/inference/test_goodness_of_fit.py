@@ -313,6 +313,7 @@ def test_awkward_names_stay_text(tmp_path):
         (["a -> b", "--plot", "plot.png"], 0, "try --orders 2,3"),
         (["C[a,b,c]", "det(C[a,b; c,d])"], 1, "2 constraints of orders 2 and 3"),
         (["a -> z"], 2, "no column z"),
+        (["a -> z", "--plot", "plot.bmp"], 2, "plot.bmp"),  # before any work
         (["a -> b", "--alpha", "2"], 2, "--alpha must be"),
         (["a", "b"], 2, "give one graph"),
     ],
