@@ -5,11 +5,8 @@ semopy_democracy.lav, and DATA holds holzinger.csv and democracy.csv, all from t
 dagitty is run by the program that the variable RSCRIPT names, or else by Rscript on the PATH.
 """
 
-import os
-
-os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
-
 import argparse
+import os
 import random
 import shutil
 import statistics

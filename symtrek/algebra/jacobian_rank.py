@@ -40,6 +40,7 @@ from symtrek.algebra.large_residues import (
 from symtrek.algebra.model import Index, Model
 from symtrek.errors import TooLarge, option
 from symtrek.limits import Budget
+from symtrek.threads import on_one_core
 
 _CELLS_PER_TERM = 2  # a matrix may have this many cells for each term that the limit allows
 _CELLS_PER_MONOMIAL = 20  # the memory of a tuple in a dictionary
@@ -48,6 +49,7 @@ _FEWEST_COMBINATIONS = 24
 _GROWTH = 8  # of the number of combinations, from one attempt to the next
 
 
+@on_one_core()
 def jacobian_rank(
     model: Model,
     observed: Sequence[int],

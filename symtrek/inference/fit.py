@@ -25,6 +25,7 @@ from symtrek.inference.standardization import standardize
 from symtrek.inference.statistic import MaxTest
 from symtrek.limits import TIMEOUT, Budget
 from symtrek.names import Vertex, name_of, resembles_graph
+from symtrek.threads import on_one_core
 from symtrek.validation import check_orders, check_whole_number
 from symtrek.wording import counted
 
@@ -48,6 +49,7 @@ class _TestPlan:
     codimension: int | None = None
 
 
+@on_one_core()
 def goodness_of_fit(
     model: Any,
     data: Any,
