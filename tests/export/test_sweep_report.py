@@ -56,6 +56,10 @@ def test_they_compile(tmp_path, preamble):
         run(acyclic, vertices=3, minimal=True),
         st.verify(acyclic),
         st.census(awkward, vertices=3),
-        st.census(lambda graph: str(graph), "admgs", vertices=3),
+        st.census(
+            lambda graph: "1 -> 2; " * len(graph.edges) + "1 <-> 2; " * len(graph.multidirected),
+            "admgs",
+            vertices=3,
+        ),
     ]
     compiled(tmp_path, paper(preamble, [*map(st.latex, results), st.latex(results[0], first=2)]))
