@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import json
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, islice
+from typing import Any
 
 from symtrek.algebra.expander import expand_minor
 from symtrek.display import Displayed
 from symtrek.errors import QueryError
 from symtrek.graphs.graph import Graph, GraphLike, as_graph
+from symtrek.graphs.json_values import vertices_to_json
 from symtrek.graphs.minor import Minor
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.names import Vertex, quoted
 from symtrek.polynomials.bounded import Bounded
-from symtrek.polynomials.forms import more
+from symtrek.polynomials.forms import in_blocks, more
 from symtrek.polynomials.rational import Expanded
+from symtrek.polynomials.text import iter_text
 from symtrek.validation import check_whole_number
-from symtrek.wording import tensor_letter
+from symtrek.wording import tensor_letter, tensor_name
 
 _ENTRIES_SHOWN = 30
 _ITEMS_PER_ENTRY = 10  # an entry weighs this much, since each has a ring of its own
@@ -46,6 +50,21 @@ class Parametrization(Displayed):
     def labels(self) -> Iterator[str]:
         """The name of each entry, such as `C[1,2]`."""
         return (f"{tensor_letter(self.moments)}[{','.join(map(quoted, index))}]" for index in self.entries)
+
+    def iter_json(self) -> Iterator[str]:
+        """The JSON text in pieces, since all of it takes far more memory than the polynomials."""
+        yield f'{{"tensor": "{tensor_name(self.moments)}", "order": {self.order}, "entries": ['
+        for i, (index, entry) in enumerate(self.entries.items()):
+            vertices = json.dumps(vertices_to_json(index), ensure_ascii=False)
+            yield ", " * (i > 0) + f'{{"index": {vertices}, "polynomial": {{"terms": {len(entry)}, "text": "'
+            for block in in_blocks(iter_text(entry, unicode=False)):
+                yield json.dumps(block, ensure_ascii=False)[1:-1]
+            yield '"}}'
+        yield "]}"
+
+    def to_json(self) -> dict[str, Any]:
+        """The entries as a value that `json.dumps` takes."""
+        return dict(json.loads("".join(self.iter_json())))
 
     def __repr__(self) -> str:
         equations = zip(self.labels(), self.entries.values(), strict=True)

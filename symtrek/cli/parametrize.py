@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import chain
-from json import dumps
 from typing import Annotated
 
 import typer
 
-from symtrek.algebra.parametrization import Parametrization, parametrization
+from symtrek.algebra.parametrization import parametrization
 from symtrek.cli import formats, options
 from symtrek.cli.inputs import GraphOptions
-from symtrek.graphs.json_values import vertices_to_json
 from symtrek.limits import MAX_TERMS, TIMEOUT
-from symtrek.polynomials.forms import in_blocks
 from symtrek.polynomials.text import TERMS_SHOWN, iter_text
-from symtrek.wording import tensor_name
 
 _TERMS_ON_SCREEN = 10_000
 
@@ -43,7 +38,7 @@ def parametrize(
     if (terms := sum(map(len, entries.values()))) > _TERMS_ON_SCREEN:
         output = output.for_screen(terms, TERMS_SHOWN)
     if json:
-        formats.write(_iter_json(model))
+        formats.write(model.iter_json())
     elif output.is_latex:
         output.write_latex(model)
     elif output.is_script:
@@ -52,15 +47,3 @@ def parametrize(
         for label, entry in zip(model.labels(), entries.values(), strict=True):
             pieces = iter_text(entry, form=output.polynomial_form, first=output.first)
             formats.write(chain([label, " = "], pieces))
-
-
-def _iter_json(model: Parametrization) -> Iterator[str]:
-    """The text is written as it is made, since it takes far more memory than the polynomials."""
-    yield f'{{"tensor": "{tensor_name(model.moments)}", "order": {model.order}, "entries": ['
-    for i, (index, entry) in enumerate(model.entries.items()):
-        vertices = dumps(vertices_to_json(index), ensure_ascii=False)
-        yield ", " * (i > 0) + f'{{"index": {vertices}, "polynomial": {{"terms": {len(entry)}, "text": "'
-        for block in in_blocks(iter_text(entry, unicode=False)):
-            yield dumps(block, ensure_ascii=False)[1:-1]
-        yield '"}}'
-    yield "]}"

@@ -31,7 +31,7 @@ def test_the_weights_of_long_paths_count_as_memory():
 def test_the_json():
     run = run_cli("parametrize", '"é b" -> 2', "--json", "--moments")
     weight, noise = 'lambda["é b","2"]', 'phi["é b","é b"]'
-    assert json.loads(run.out) == {
+    expected = {
         "tensor": "moment",
         "order": 2,
         "entries": [
@@ -40,6 +40,8 @@ def test_the_json():
             {"index": ["é b", "é b"], "polynomial": {"terms": 1, "text": noise}},
         ],
     }
+    assert json.loads(run.out) == expected
+    assert st.parametrization(st.Graph([("é b", 2)]), moments=True).to_json() == expected
 
 
 def test_too_many_entries_are_refused_at_once():
