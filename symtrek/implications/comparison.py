@@ -123,14 +123,14 @@ class Comparison(Answer, Displayed):
         return f"no minor{' or polynomial' * bool(self.degrees)} in this range tells the graphs apart"
 
     @property
-    def ranges(self) -> list[str]:
-        """Where the graphs agree: first in minors, then in all polynomials."""
+    def ranges(self) -> list[tuple[str, str]]:
+        """At which orders the graphs agree, and how far: first in minors, then in all polynomials."""
         said = []
         for order, size in self.searched.items():
             sizes = "every size" if size == len(self.vertices) else f"sizes up to {size}"
-            said.append(f"order {order}, {'entries only' if size == 1 else sizes}")
+            said.append((f"order {order}", "entries only" if size == 1 else sizes))
         for order, degree in self.degrees.items():
-            said.append(f"{orders_in_words(range(2, order + 1))}, all polynomials up to degree {degree}")
+            said.append((orders_in_words(range(2, order + 1)), f"all polynomials up to degree {degree}"))
         return said
 
     @property
@@ -186,7 +186,7 @@ class Comparison(Answer, Displayed):
                 headline, zero = f"{self.generator} {headline}", str(self.zero.algebra)
             other = str(algebra) if algebra.polynomial is not None else self.nonzero.headline
             rows += [(GRAPHS[self.vanishes_on], zero), (GRAPHS[1 - self.vanishes_on], other)]
-        rows += [("" if i else "agree at", words) for i, words in enumerate(self.ranges)]
+        rows += [("" if i else "agree at", ", ".join(words)) for i, words in enumerate(self.ranges)]
         if self.moments or self.disjoint:
             rows.append(("minors", self.kind))
         few = len(self.vertices) <= _VERTICES_SHOWN

@@ -85,7 +85,12 @@ def test_latex_and_jupyter_show_the_formula():
 
 def test_latex_lists_the_weights_that_have_no_formula_under_their_status():
     source = st.latex(st.identify(st.parse_graph("1 -> 2; 1 <-> 2; 3 -> 4; 3 <-> 4")))
-    assert re.search(r"Not identified:.*\\lambda_\{12\}.*\\lambda_\{34\}.*almost all", source, re.DOTALL)
+    assert re.search(r"not identified:.*\\lambda_\{12\}.*\\lambda_\{34\}.*almost all", source, re.DOTALL)
+
+
+def test_latex_says_how_many_values_the_weights_of_a_cycle_have():
+    source = st.latex(st.identify(st.parse_graph("1 -> 2 -> 3 -> 1")))
+    assert "Each weight below has 2 possible values:" in source
 
 
 @needs("pdflatex")

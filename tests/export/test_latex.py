@@ -225,7 +225,7 @@ def test_a_comparison_shows_the_minor_on_both_graphs_or_the_range():
     assert apart.index("On the second graph") < apart.index(r"\mathcal{C}^{(3)}_{1,2,3} = 0")
     assert apart.index("take the first graph") < apart.index(r"_{1,2,3} = \mathcal{E}^{(3)}_{1,2,3}")
     same = st.latex(st.compare(CHAIN, CHAIN, order=2, size=2))
-    assert "agree at order 2, sizes up to 2" in same and "first" not in same
+    assert "on both graphs at order 2 (sizes up to 2)." in same and "first" not in same
 
 
 def test_a_factor_after_a_determinant_stands_outside_it():

@@ -215,7 +215,8 @@ def test_latex_shows_both_graphs_in_the_words_of_the_text():
     found = st.compare(FORWARD, BACKWARD)
     source = st.latex(found)
     assert source.index(r"1 \to 2") < source.index(r"2 \to 1") < source.index(found.headline)
-    assert all(words[1:] in source for words in [*found.ranges, *found.remarks.values()])
+    assert all(f"at {orders} ({extent})" in source for orders, extent in found.ranges)
+    assert all(words[1:] in source for words in found.remarks.values())
     assert found.headline in found._repr_mimebundle_()["text/markdown"]
 
 

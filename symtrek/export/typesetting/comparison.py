@@ -25,13 +25,18 @@ def comparison_blocks(comparison: Comparison, notation: Notation) -> Iterator[Bl
     yield from _difference(comparison, notation)
     said, minors = [], len(comparison.searched)
     if minors:
-        where = "; at ".join(comparison.ranges[:minors])
-        said.append(f"in their minors {comparison.kind} the graphs agree at {where}")
+        where = _where(comparison.ranges[:minors])
+        said.append(f"the same minors {comparison.kind} vanish on both graphs {where}")
     if comparison.degrees:
-        said.append(f"they also agree at {'; at '.join(comparison.ranges[minors:])}")
+        said.append(f"they also have the same constraints {_where(comparison.ranges[minors:])}")
     said += comparison.remarks.values()
     if said:
         yield Prose(" ".join(sentence(words, notation) for words in said))
+
+
+def _where(ranges: list[tuple[str, str]]) -> str:
+    *others, last = [f"at {orders} ({extent})" for orders, extent in ranges]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _difference(comparison: Comparison, notation: Notation) -> Iterator[Block]:
