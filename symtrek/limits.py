@@ -28,7 +28,8 @@ class Budget:
             raise QueryError(f"{option('timeout')} must be a positive number of seconds, got {timeout!r}")
         self.max_terms = int(min(max_terms, _NO_LIMIT))
         self.timeout = math.inf if timeout is None else float(timeout)
-        self._deadline = time.monotonic() + self.timeout
+        # Before Python 3.13, `time.monotonic` ticks only every 16 ms on Windows.
+        self._deadline = time.perf_counter() + self.timeout
 
     @classmethod
     def for_evaluation(cls, *, max_terms: int, timeout: float | None) -> Budget:
@@ -39,11 +40,11 @@ class Budget:
 
     @property
     def seconds_left(self) -> float:
-        return self._deadline - time.monotonic()
+        return self._deadline - time.perf_counter()
 
     def check_time(self) -> None:
         """Raise `Undecided` once the time is up."""
-        if time.monotonic() > self._deadline:
+        if time.perf_counter() > self._deadline:
             raise self.out_of_time()
 
     def out_of_time(self) -> Undecided:
@@ -65,7 +66,7 @@ class Budget:
         """A tighter budget for one step, with at most a `share` of the time that is left."""
         terms = self.max_terms if max_terms is None else min(self.max_terms, max_terms)
         step = Budget(max_terms=terms, timeout=self.timeout)
-        step._deadline = time.monotonic() + self.seconds_left * share
+        step._deadline = time.perf_counter() + self.seconds_left * share
         return step
 
 

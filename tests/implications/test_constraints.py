@@ -241,8 +241,8 @@ def test_the_list_is_lazy():
 
 def test_the_time_limit_bounds_the_wait_and_not_the_reader(monkeypatch):
     found = st.constraints(COLLIDER, 3, timeout=30)
-    sides, clock = [next(found).sides], time.monotonic
-    monkeypatch.setattr(time, "monotonic", lambda: clock() + 1000)
+    sides, clock = [next(found).sides], time.perf_counter
+    monkeypatch.setattr(time, "perf_counter", lambda: clock() + 1000)
     assert sides + [constraint.sides for constraint in found] == by_expansion(COLLIDER, 3, 2)
     saturated = st.Graph(multidirected=combinations(range(40), 2))
     run = run_cli("constraints", saturated, "--size", 5, "--timeout", 0.05, "--json")
@@ -255,7 +255,7 @@ def test_the_time_limit_still_holds_after_an_answer(module, name, monkeypatch):
     monkeypatch.setattr(candidates, "_FEWEST_AT_ONCE", 1)
     monkeypatch.setattr(module, name, 0)
     graph, seconds = st.Graph([(u, v) for u in (0, 1) for v in range(2, 16)]), iter(range(10**6))
-    monkeypatch.setattr(time, "monotonic", seconds.__next__)
+    monkeypatch.setattr(time, "perf_counter", seconds.__next__)
     found = st.constraints(graph, size=1, timeout=60)
     assert next(found).sides == ((0,), (1,))
     with pytest.raises(st.Undecided, match="time limit"):

@@ -379,8 +379,8 @@ def test_a_long_list_is_shown_in_part():
 def test_the_time_between_two_degrees_is_not_counted(monkeypatch):
     question = IdealQuestion(EDGE, [2, 3], 2, prove=True, seed=0, budget=PausingBudget(timeout=30))
     question.next_degree()
-    clock, reports = time.monotonic, []
-    monkeypatch.setattr(time, "monotonic", lambda: clock() + 1000)
+    clock, reports = time.perf_counter, []
+    monkeypatch.setattr(time, "perf_counter", lambda: clock() + 1000)
     assert len(question.next_degree(lambda *report: reports.append(report))) == 3
     assert reports[-3:] == [(0, 3), (1, 3), (2, 3)]  # the progress of the proof
 

@@ -252,14 +252,14 @@ class IdealQuestion:
         if self._degree is not None:
             self._refuse_out_of_reach(self._degree)
         self._codimension = self._dimension.codimension
-        self._last_step = time.monotonic()
+        self._last_step = time.perf_counter()
 
     def next_degree(self, progress: Progress | None = None) -> OfOneDegree | None:
         """The generators of the next degree, tested and perhaps proved, or None if the search is over."""
         if not self._goes_on():
             return None
         # Only the time spent here counts, so that a slow reader of the list does not change it.
-        self._budget.postpone(time.monotonic() - self._last_step)
+        self._budget.postpone(time.perf_counter() - self._last_step)
         try:
             self._found.append(self._search_next_degree(progress))
         except Undecided as error:
@@ -268,7 +268,7 @@ class IdealQuestion:
                 raise type(error)(f"degree {degree} was not finished: {error}") from None
             self._limit = f"degree {degree} was not finished, as {error}"
             return None
-        self._last_step = time.monotonic()
+        self._last_step = time.perf_counter()
         return self._found[-1]
 
     def answer(self) -> Ideal:
