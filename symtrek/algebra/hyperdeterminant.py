@@ -117,15 +117,13 @@ def _add_slice(
         for axis in axes:
             barred |= axis.barred.get(rows := used & axis.field) or axis.find_barred(rows)
         candidates: Iterable[_Entry] = all_entries
-        if (free := barred ^ everything).bit_count() <= len(
-            axes
-        ):  # at most one entry fits, so spare the scan
+        free = barred ^ everything
+        if free.bit_count() <= len(axes):  # at most one entry fits, so spare the scan
             candidates = [entries[free]] if free in entries else []
         for bits, above, values in candidates:
             if not bits & barred:
-                term = (
-                    minor * values[(used & above).bit_count() & 1]
-                )  # one sign for each larger row before it
+                # The sign changes once for each larger row that came before.
+                term = minor * values[(used & above).bit_count() & 1]
                 key = used | bits
                 larger[key] = larger[key] + term if key in larger else term
         if watch and done == due:

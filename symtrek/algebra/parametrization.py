@@ -18,7 +18,7 @@ from symtrek.graphs.json_values import vertices_to_json
 from symtrek.graphs.minor import Minor
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.names import Vertex, quoted
-from symtrek.polynomials.bounded import Bounded
+from symtrek.polynomials.bounded import capacity
 from symtrek.polynomials.forms import in_blocks, more
 from symtrek.polynomials.rational import Expanded
 from symtrek.polynomials.text import iter_text
@@ -128,9 +128,8 @@ def parametrization(
         for index in combinations_with_replacement(observed, k):
             entry = expand_minor(Minor(graph, tuple((v,) for v in index), moments), budget)
             ring = entry.numerator.parts[0]
-            terms += (
-                len(entry) * budget.max_terms / Bounded(ring, budget).capacity
-            )  # wide ones count for more
+            # A term in many parameters counts for more than one.
+            terms += len(entry) * budget.max_terms / capacity(len(ring.parameters), budget)
             if terms > max_terms:
                 raise budget.too_large(what)
             parameters += len(ring.parameters)

@@ -133,9 +133,8 @@ class ModelSyntax:
             )
         names = []
         for term in _split(left, "+,", line):
-            for modifier in _split(term, "*", line)[
-                :-1
-            ]:  # none is allowed here, but efa() has its own refusal
+            # No modifier is allowed on the left, but efa() has a refusal of its own.
+            for modifier in _split(term, "*", line)[:-1]:
                 _modify(PathParameter(line), modifier, line)
             names.append(_name(term, line))
         terms = _split(right, "+", line)

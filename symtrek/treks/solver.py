@@ -24,9 +24,8 @@ _FIRST_SEARCH = 0.04
 _FIRST_COUNT = 0.045
 _ATTEMPT = 0.015
 
-Outcome = (
-    cp_model.CpSolver | Unknown | None
-)  # the solver with a solution, UNDECIDED, or None if there is none
+#: The solver with a solution, UNDECIDED, or None if there is no solution.
+Outcome = cp_model.CpSolver | Unknown | None
 
 
 def solve_round(model: cp_model.CpModel, effort: int, budget: Budget) -> Outcome:

@@ -28,9 +28,8 @@ class Tally:
     counterexamples: int = 0
     proved: int = 0  # the counterexamples that rest on no zero at a random point
     parts: Counter[str] = field(default_factory=Counter)  # the counterexamples to each part that fails
-    smallest: dict[str, list[CaseNumber]] = field(
-        default_factory=dict
-    )  # by part, the smallest few, none skipped
+    # For each part, its smallest few counterexamples, with none skipped.
+    smallest: dict[str, list[CaseNumber]] = field(default_factory=dict)
     minimal: list[CaseNumber] = field(default_factory=list)
     test_error_bound: Fraction = Fraction(0)  # the largest, over the cases, from the test's probable answers
     version_1_graphs: int = 0  # the first graphs, if an older version did them without all their variants

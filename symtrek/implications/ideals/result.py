@@ -34,9 +34,8 @@ from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.validation import check_whole_number
 from symtrek.wording import counted
 
-_SHARE_OF_TIME = (
-    1 / 4
-)  # if no degree is given, the search stops before one that would take more of the timeout
+# If no degree is given, the search stops before one that would take more than this share of the timeout.
+_SHARE_OF_TIME = 1 / 4
 _SHOWN = 20
 
 
