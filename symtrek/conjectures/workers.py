@@ -82,15 +82,7 @@ class _Worker:
             with self._lock:
                 if self._killed:
                     break
-                process = self._process = self._process or subprocess.Popen(
-                    [sys.executable, "-c", _START, *map(str, sys.path)],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-                    # In a group of its own, so that Ctrl-C reaches only the search itself.
-                    process_group=0,
-                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-                )
+                process = self._process = self._process or _start_worker()
             try:
                 _send(pickle.dumps((job, task)), cast(IO[bytes], process.stdin))
                 reply: _Output | Exception = pickle.load(cast(IO[bytes], process.stdout))
@@ -114,6 +106,23 @@ class _Worker:
         if process:
             with contextlib.suppress(OSError), process:
                 process.kill()
+
+
+def _start_worker() -> subprocess.Popen[bytes]:
+    python, environment = sys.executable, os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    if sys.platform == "win32":
+        # There the Python of a virtual environment only launches the real one. Killing it at that moment
+        # would leave a child that holds the pipes open for ever, so go round it as `multiprocessing` does.
+        python, environment["__PYVENV_LAUNCHER__"] = sys._base_executable, sys.executable
+    return subprocess.Popen(
+        [python, "-c", _START, *map(str, sys.path)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=environment,
+        # In a group of its own, so that Ctrl-C reaches only the search itself.
+        process_group=0,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
 
 
 def _send(message: object, pipe: IO[bytes]) -> None:

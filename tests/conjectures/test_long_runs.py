@@ -14,6 +14,7 @@ from support import OWN_CONSOLE, press_ctrl_c, run_cli
 from symtrek.cli import progress
 from symtrek.conjectures.claim import claim
 from symtrek.conjectures.sweeps import job, sweep
+from symtrek.conjectures.workers import run_on_workers
 from symtrek.errors import FileError, QueryError, Undecided
 
 # Six tasks of one graph each. On the graphs with two or more edges a worker leaves its process id in the
@@ -146,6 +147,12 @@ def test_workers_give_the_report_of_one_process(monkeypatch):
     monkeypatch.setattr(job, "_MOST_GRAPHS_PER_TASK", 64)
     reports = [sweep("theorem-18", order=3, vertices=5, size=2, workers=workers) for workers in (1, 2)]
     assert reports[0] == reports[1]
+
+
+def test_a_worker_is_a_direct_child_in_the_same_environment():
+    """Killing a launcher that stands in between, as on Windows, could leave the worker behind."""
+    questions = ["__import__('os').getppid()", "__import__('sys').prefix"]
+    assert list(run_on_workers(eval, questions, 1)) == [os.getpid(), sys.prefix]
 
 
 def test_what_goes_wrong_in_a_worker_is_reported():
