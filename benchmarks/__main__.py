@@ -30,7 +30,8 @@ SECTIONS = [
 INTRODUCTION = """\
 # Performance
 
-Measured on {machine}. Ratios are taken within one run.
+Measured on {machine}. Ratios are taken within one run. On a shared machine the times themselves can vary \
+twofold.
 
 `python -m benchmarks [MODULE...]` rewrites this page, or those sections, on Linux. All of it takes about an
 hour. Public inputs and some peers are not shipped here. What needs them is left out unless they are named:

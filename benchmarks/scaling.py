@@ -296,8 +296,9 @@ def main(only=""):
     )
     print(
         "Growth passes ten where the result itself grows faster (high orders, large sides), where FLINT's "
-        "byte a variable makes each term longer (chains, stars), in Graphviz's layout, and where the smaller "
-        "case happens to be settled early.\n"
+        "byte a variable makes each term longer (chains, stars), where every pair of vertices counts "
+        "(`compare`, `dimension`, `goodness_of_fit`), in Graphviz's layout, and where the smaller case "
+        "happens to be settled early.\n"
     )
     print("| work | sizes | tiny | usual | ten times | growth |\n|---|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
