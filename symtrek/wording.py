@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from symtrek.evidence import UNDECIDED, Evidence, Unknown
 
 
@@ -24,6 +26,16 @@ def describe_vanishing(vanishes: bool | Unknown, evidence: Evidence, proof: str 
     if evidence is Evidence.PROBABLY_ZERO:
         return "is probably zero"
     return f"{'vanishes' if vanishes else 'does not vanish'} ({proof})"
+
+
+def listed(items: Iterable[str]) -> str:
+    """One or more items as they stand in a sentence.
+
+    >>> listed(["a"]), listed(["a", "b", "c"])
+    ('a', 'a, b and c')
+    """
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def counted(count: int, one: str, several: str | None = None) -> str:

@@ -19,9 +19,9 @@ from symtrek.graphs.minor import Minor
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.names import Vertex, quoted
 from symtrek.polynomials.bounded import capacity
-from symtrek.polynomials.forms import in_blocks, more
+from symtrek.polynomials.forms import more
 from symtrek.polynomials.rational import Expanded
-from symtrek.polynomials.text import iter_text
+from symtrek.polynomials.text import iter_json
 from symtrek.validation import check_whole_number
 from symtrek.wording import tensor_letter, tensor_name
 
@@ -56,10 +56,9 @@ class Parametrization(Displayed):
         yield f'{{"tensor": "{tensor_name(self.moments)}", "order": {self.order}, "entries": ['
         for i, (index, entry) in enumerate(self.entries.items()):
             vertices = json.dumps(vertices_to_json(index), ensure_ascii=False)
-            yield ", " * (i > 0) + f'{{"index": {vertices}, "polynomial": {{"terms": {len(entry)}, "text": "'
-            for block in in_blocks(iter_text(entry, unicode=False)):
-                yield json.dumps(block, ensure_ascii=False)[1:-1]
-            yield '"}}'
+            yield ", " * (i > 0) + f'{{"index": {vertices}, "polynomial": '
+            yield from iter_json(entry)
+            yield "}"
         yield "]}"
 
     def to_json(self) -> dict[str, Any]:

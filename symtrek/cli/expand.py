@@ -11,7 +11,7 @@ from symtrek.cli.inputs import GraphOptions, parse_side
 from symtrek.evidence import Evidence
 from symtrek.limits import MAX_TERMS, TIMEOUT
 from symtrek.polynomials.forms import in_blocks
-from symtrek.polynomials.text import iter_text, screenful
+from symtrek.polynomials.text import iter_json, iter_text, screenful
 
 
 def expand(
@@ -35,12 +35,8 @@ def expand(
     output = output.for_screen(len(polynomial), screenful(polynomial))
     if json:
         answer = {"vanishes": polynomial.is_zero, "evidence": Evidence.PROVED, "method": "exact expansion"}
-        frame = dumps({**answer, "polynomial": {"terms": len(polynomial), "text": ""}})
-        text = (
-            dumps(block, ensure_ascii=False)[1:-1]
-            for block in in_blocks(iter_text(polynomial, unicode=False))
-        )
-        formats.write(chain([frame.removesuffix('"}}')], text, ['"}}']))  # the text is written as it is made
+        opening = dumps(answer).removesuffix("}") + ', "polynomial": '
+        formats.write(chain([opening], iter_json(polynomial), ["}"]))
     elif output.is_latex:
         output.write_latex(polynomial)
     elif output.is_script:

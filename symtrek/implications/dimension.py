@@ -25,6 +25,7 @@ from symtrek.graphs.graph import Graph, GraphLike, as_graph
 from symtrek.graphs.json_values import graph_to_json
 from symtrek.limits import MAX_TERMS, TIMEOUT, Budget
 from symtrek.validation import check_orders, check_whole_number
+from symtrek.wording import listed
 
 HIGHEST_ORDER = 100
 _SMALL_JACOBIAN = 2_000  # cells; up to here the whole Jacobian is quicker than NumPy
@@ -160,8 +161,7 @@ def orders_in_words(orders: Sequence[int]) -> str:
     >>> orders_in_words([2]), orders_in_words([2, 3, 4])
     ('order 2', 'orders 2, 3 and 4')
     """
-    *others, last = map(str, orders)
-    return f"orders {', '.join(others)} and {last}" if others else f"order {last}"
+    return f"{'orders' if len(orders) > 1 else 'order'} {listed(map(str, orders))}"
 
 
 def how_known(error_bound: Fraction) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -90,6 +91,14 @@ def _likely_length(value: Expanded) -> int:
     places = range(len(value) // _TERMS_SAMPLED // 2, len(value), len(value) // _TERMS_SAMPLED)
     sample = [len("".join(iter_text(value.numerator.portion(i, i + 1)))) + len(" + ") for i in places]
     return sum(sample) * len(value) // len(sample)
+
+
+def iter_json(value: Expanded) -> Iterator[str]:
+    """The JSON text of `value.to_json()` in pieces, so that it can be written as it is made."""
+    yield f'{{"terms": {len(value)}, "text": "'
+    for block in in_blocks(iter_text(value, unicode=False)):
+        yield json.dumps(block, ensure_ascii=False)[1:-1]
+    yield '"}'
 
 
 def concatenated(pieces: Iterator[str]) -> str:

@@ -14,6 +14,7 @@ from symtrek.export.typesetting.worked_example import algebra_blocks, kind_of, s
 from symtrek.implications.comparison import GRAPHS, Comparison
 from symtrek.implications.ideals.proving import as_tree
 from symtrek.verdict import Verdict
+from symtrek.wording import listed
 
 
 def comparison_blocks(comparison: Comparison, notation: Notation) -> Iterator[Block]:
@@ -35,8 +36,7 @@ def comparison_blocks(comparison: Comparison, notation: Notation) -> Iterator[Bl
 
 
 def _where(ranges: list[tuple[str, str]]) -> str:
-    *others, last = [f"at {orders} ({extent})" for orders, extent in ranges]
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(f"at {orders} ({extent})" for orders, extent in ranges)
 
 
 def _difference(comparison: Comparison, notation: Notation) -> Iterator[Block]:
